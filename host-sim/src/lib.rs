@@ -1,0 +1,1 @@
+//! Runs Mote scenes on the desktop and on emulated cores.

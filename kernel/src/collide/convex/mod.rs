@@ -1,0 +1,1 @@
+//! Collision between two convex shapes.

@@ -1,0 +1,1 @@
+//! Bodies, constraints and the solver.

@@ -1,0 +1,1 @@
+//! Staggered grids and liquid.

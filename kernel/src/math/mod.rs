@@ -1,0 +1,39 @@
+//! Vectors, rotations and functions that give the same bits on every target.
+//!
+//! Game code that feeds the simulation should use these instead of a platform's own `sin` or `sqrt`.
+//!
+//! ```
+//! use mote_physics::math::{Quat, Vec3};
+//!
+//! let quarter = Quat::from_axis_angle(Vec3::Z, core::f32::consts::FRAC_PI_2);
+//! assert!((quarter * Vec3::X - Vec3::Y).length() < 1e-6);
+//! ```
+
+mod aabb;
+mod hash;
+mod inertia;
+#[cfg(feature = "mint")]
+mod mint;
+mod pose;
+mod rotation;
+mod scalar;
+mod space;
+#[cfg(test)]
+mod tests;
+mod vector;
+
+pub use aabb::Aabb;
+pub(crate) use hash::Hasher;
+pub(crate) use inertia::Inertia;
+pub use inertia::Sym3;
+pub use pose::Pose;
+pub use rotation::{Quat, Rot2, Rotation};
+pub use scalar::{acos, atan2, cos, sin, sin_cos, sqrt};
+pub(crate) use scalar::{clamp, is_positive, max, min, positive_part};
+pub use space::{D2, D3, Space};
+pub use vector::{Vec2, Vec3, Vector};
+
+/// Keeps other crates from implementing the traits of this module.
+mod sealed {
+    pub trait Sealed {}
+}

@@ -1,0 +1,1 @@
+//! Integrators and small solvers.

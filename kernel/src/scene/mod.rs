@@ -1,0 +1,1 @@
+//! A level as const data, and its player.

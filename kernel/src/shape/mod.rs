@@ -1,0 +1,4 @@
+//! Shapes and their mass properties.
+
+pub(crate) mod level;
+pub use level::*;
