@@ -1,4 +1,13 @@
 //! Shapes and their mass properties.
 
+mod convex;
+mod facet;
+mod hull;
 pub(crate) mod level;
+mod mass;
+
+pub(crate) use convex::Convex;
+pub(crate) use facet::{with_segment, with_triangle};
+pub use hull::{Hull, Hull2, Hull3, HullPlane};
 pub use level::*;
+pub(crate) use mass::{MassProperties, ShapeDim};

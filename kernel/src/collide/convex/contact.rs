@@ -1,0 +1,76 @@
+//! What the narrowphase is given, and what it answers.
+
+use super::CollideDim;
+use crate::math::{Space, Vector};
+
+/// How far to look, and how closely.
+#[derive(Clone, Copy, Debug)]
+pub struct Tolerance {
+    /// Points that are farther apart are left out.
+    pub margin: f32,
+    /// A length that does not matter. Every tolerance is a fraction of it.
+    pub slop: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ManifoldPoint<D: Space> {
+    /// Midway between the surfaces.
+    pub position: D::Vector,
+    /// Negative in overlap.
+    pub separation: f32,
+}
+
+impl<D: Space> ManifoldPoint<D> {
+    pub const ZEROED: Self = Self { position: D::Vector::ZERO, separation: 0.0 };
+}
+
+/// Where two shapes touch or nearly do: up to 2 points in 2D and 4 in 3D, with one normal.
+#[derive(Clone, Copy)]
+pub struct Manifold<D: CollideDim> {
+    pub normal: D::Vector,
+    pub points: D::Points<ManifoldPoint<D>>,
+    pub count: u8,
+}
+
+impl<D: CollideDim> Manifold<D> {
+    pub const EMPTY: Self = Self { normal: D::Vector::ZERO, points: D::NO_POINTS, count: 0 };
+
+    #[inline(always)]
+    pub fn points(&self) -> &[ManifoldPoint<D>] {
+        self.points.as_ref().get(..self.count.into()).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn points_mut(&mut self) -> &mut [ManifoldPoint<D>] {
+        self.points.as_mut().get_mut(..self.count.into()).unwrap_or_default()
+    }
+
+    /// Adds a point, if there is room.
+    #[inline(always)]
+    pub fn push(&mut self, position: D::Vector, separation: f32) {
+        if let Some(slot) = self.points.as_mut().get_mut(usize::from(self.count)) {
+            *slot = ManifoldPoint { position, separation };
+            self.count += 1;
+        }
+    }
+}
+
+/// The gap between two shapes, or the shortest way out of their overlap.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Separation<D: Space> {
+    pub normal: D::Vector,
+    /// Negative in overlap.
+    pub distance: f32,
+    /// On the first shape. The second one's point is `distance` along the normal from it.
+    pub point: D::Vector,
+}
+
+/// Where a ray or a moving shape meets a shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit<D: Space> {
+    /// How far it has travelled.
+    pub distance: f32,
+    /// On the shape that is hit.
+    pub point: D::Vector,
+    pub normal: D::Vector,
+}

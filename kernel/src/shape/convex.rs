@@ -1,0 +1,200 @@
+//! The convex shapes.
+
+use super::{Hull, ShapeDim};
+use crate::error::{Error, check};
+use crate::math::{Aabb, Pose, Rotation, Space, Vector, max, min, sqrt};
+
+/// A convex shape in its own frame. Those with an axis have it along Y.
+///
+/// Cylinders and cones exist in 3D alone. Generic code guards their arms with [`ShapeDim::IS_3D`], which keeps
+/// them out of a 2D image.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u8)]
+pub enum Convex<'a, D: Space> {
+    Ball { radius: f32 },
+    Box { half: D::Vector },
+    Capsule { radius: f32, half_height: f32 },
+    Cylinder { radius: f32, half_height: f32 },
+    Cone { radius: f32, half_height: f32 },
+    Hull { hull: &'a Hull<'a, D>, scale: D::Vector },
+}
+
+impl<D: ShapeDim> Convex<'_, D> {
+    /// All bits zero, for an empty store.
+    pub const ZEROED: Self = Self::Ball { radius: 0.0 };
+
+    /// Checks the sizes, and a hull's data.
+    pub fn validate(&self) -> Result<(), Error> {
+        match *self {
+            Self::Ball { radius } => check::positive(radius, "radius").map(drop),
+            Self::Box { half } => (0..D::Vector::LEN)
+                .zip(["width", "height", "depth"])
+                .try_for_each(|(i, name)| check::positive(half.get(i), name).map(drop)),
+            Self::Capsule { radius, half_height }
+            | Self::Cylinder { radius, half_height }
+            | Self::Cone { radius, half_height } => {
+                check::positive(radius, "radius")?;
+                check::positive(half_height, "height").map(drop)
+            }
+            Self::Hull { hull, scale } => {
+                check_scale(scale)?;
+                hull.validate()
+            }
+        }
+    }
+
+    /// The least box around the shape at `pose`.
+    pub fn aabb(&self, pose: &Pose<D>) -> Aabb<D> {
+        let center = pose.position;
+        match *self {
+            Self::Ball { radius } => Aabb::around(center, D::Vector::splat(radius)),
+            Self::Box { half } => Aabb::around(center, pose.rotation.rotate_extents(half)),
+            Self::Hull { hull, scale } => {
+                let axes = D::axes(pose.rotation);
+                let mut points = hull.vertices().iter().map(|v| D::combine(&axes, v.mul_each(scale)));
+                let first = Aabb::<D>::point(points.next().unwrap_or_default());
+                let bounds = points.fold(first, |bounds, point| bounds.union(&Aabb::point(point)));
+                Aabb { min: center + bounds.min, max: center + bounds.max }
+            }
+            Self::Capsule { radius, half_height }
+            | Self::Cylinder { radius, half_height }
+            | Self::Cone { radius, half_height } => {
+                let axis = D::up(pose.rotation);
+                let top = axis * half_height;
+                if !D::IS_3D || matches!(self, Self::Capsule { .. }) {
+                    return Aabb::around(center, top.abs_each() + D::Vector::splat(radius));
+                }
+                // 1 − x² would cancel for an upright disc, so the other two squares are added.
+                let squares = axis.mul_each(axis);
+                let disc = D::Vector::from_fn(|i| radius * sqrt(squares.get((i + 1) % 3) + squares.get((i + 2) % 3)));
+                if matches!(self, Self::Cone { .. }) {
+                    Aabb::around(center - top, disc).union(&Aabb::point(center + top))
+                } else {
+                    Aabb::around(center, top.abs_each() + disc)
+                }
+            }
+        }
+    }
+
+    /// A point of the shape that is farthest along `direction`, which need not be unit.
+    pub fn support(&self, direction: D::Vector) -> D::Vector {
+        let direction = direction.normalized().unwrap_or(D::Vector::axis(1));
+        self.core_support(direction) + direction * self.rounding()
+    }
+
+    /// The shape is its core grown by this radius. A ball's core is a point, and a capsule's is a segment.
+    #[inline(always)]
+    pub fn rounding(&self) -> f32 {
+        match *self {
+            Self::Ball { radius } | Self::Capsule { radius, .. } => radius,
+            _ => 0.0,
+        }
+    }
+
+    /// A point of the core that is farthest along a unit `direction`.
+    #[inline]
+    pub fn core_support(&self, direction: D::Vector) -> D::Vector {
+        let (x, y, z) = (direction.get(0), direction.get(1), direction.get(2));
+        let point = |x, y, z| {
+            D::Vector::from_fn(|i| {
+                if i == 0 {
+                    x
+                } else if i == 1 {
+                    y
+                } else {
+                    z
+                }
+            })
+        };
+        match *self {
+            Self::Ball { .. } => D::Vector::ZERO,
+            Self::Box { half } => half.zip(direction, f32::copysign),
+            Self::Hull { hull, scale } => hull.support(direction.mul_each(scale)).1.mul_each(scale),
+            Self::Cylinder { radius, half_height } if D::IS_3D => {
+                let across = sqrt(x * x + z * z);
+                let k = if across > 1e-12 { radius / across } else { 0.0 };
+                point(x * k, half_height.copysign(y), z * k)
+            }
+            Self::Cone { radius, half_height } if D::IS_3D => {
+                let across = sqrt(x * x + z * z);
+                if 2.0 * half_height * y >= radius * across {
+                    return point(0.0, half_height, 0.0);
+                }
+                let k = if across > 1e-12 { radius / across } else { 0.0 };
+                point(x * k, -half_height, z * k)
+            }
+            Self::Capsule { half_height, .. } | Self::Cylinder { half_height, .. } | Self::Cone { half_height, .. } => {
+                point(0.0, half_height.copysign(y), 0.0)
+            }
+        }
+    }
+
+    /// The radius of the largest ball about the centroid that the shape holds. 0 for a segment or a 3D triangle.
+    pub fn inner_radius(&self) -> f32 {
+        match *self {
+            Self::Box { half } => half.reduce(min),
+            Self::Hull { hull, .. } if hull.is_flat() => 0.0,
+            Self::Hull { hull, scale } => {
+                let center = self.mass().center;
+                let depths = hull.scaled_planes(scale).map(|plane| -plane.distance(center));
+                max(depths.fold(f32::MAX, min), 0.0)
+            }
+            Self::Cylinder { radius, half_height } if D::IS_3D => min(radius, half_height),
+            Self::Cone { radius, half_height } if D::IS_3D => {
+                let height = 2.0 * half_height;
+                height * min(0.25, 0.75 * radius / sqrt(radius * radius + height * height))
+            }
+            _ => self.rounding(),
+        }
+    }
+
+    /// The distance from `about` to the farthest point of the shape.
+    pub fn outer_radius(&self, about: D::Vector) -> f32 {
+        let (x, y, z) = (about.get(0), about.get(1), about.get(2));
+        let across = sqrt(x * x + z * z);
+        let hypot = |a: f32, b: f32| sqrt(a * a + b * b);
+        match *self {
+            Self::Ball { radius } => about.length() + radius,
+            Self::Box { half } => (half + about.abs_each()).length(),
+            Self::Hull { hull, scale } => {
+                sqrt(hull.vertices().iter().map(|v| (v.mul_each(scale) - about).length_squared()).fold(0.0, max))
+            }
+            Self::Cylinder { radius, half_height } if D::IS_3D => hypot(across + radius, y.abs() + half_height),
+            Self::Cone { radius, half_height } if D::IS_3D => {
+                max(hypot(across + radius, y + half_height), hypot(across, y - half_height))
+            }
+            Self::Capsule { radius, half_height }
+            | Self::Cylinder { radius, half_height }
+            | Self::Cone { radius, half_height } => hypot(across, y.abs() + half_height) + radius,
+        }
+    }
+
+    /// The shape stretched along its own axes.
+    pub fn scaled(&self, by: D::Vector) -> Result<Self, Error> {
+        check_scale(by)?;
+        let (across, along) = (by.get(0), by.get(1));
+        let same = |other: f32| (other - across).abs() <= 1e-6 * across;
+        let round_about_y = !D::IS_3D || same(by.get(2));
+        let uniform = round_about_y && same(along);
+        let scaled = match *self {
+            Self::Box { half } => Self::Box { half: half.mul_each(by) },
+            Self::Hull { hull, scale } => Self::Hull { hull, scale: scale.mul_each(by) },
+            Self::Ball { radius } if uniform => Self::Ball { radius: radius * across },
+            Self::Capsule { radius, half_height } if uniform => {
+                Self::Capsule { radius: radius * across, half_height: half_height * along }
+            }
+            Self::Cylinder { radius, half_height } if D::IS_3D && round_about_y => {
+                Self::Cylinder { radius: radius * across, half_height: half_height * along }
+            }
+            Self::Cone { radius, half_height } if D::IS_3D && round_about_y => {
+                Self::Cone { radius: radius * across, half_height: half_height * along }
+            }
+            _ => return Err(Error::Invalid("scale would not keep a round shape round")),
+        };
+        scaled.validate().map(|()| scaled)
+    }
+}
+
+fn check_scale<V: Vector>(scale: V) -> Result<(), Error> {
+    check::positive(check::finite(scale, "scale")?.reduce(min), "scale").map(drop)
+}
