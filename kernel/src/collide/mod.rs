@@ -1,7 +1,12 @@
 //! Collision detection.
 
 pub(crate) mod convex;
+mod level;
+pub(crate) mod pair;
+mod shape;
 pub(crate) mod tree;
 
 /// What users see of this module.
-pub mod api {}
+pub mod api {
+    pub use super::shape::{Shape, Shape2, Shape3};
+}

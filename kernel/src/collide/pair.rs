@@ -1,0 +1,102 @@
+//! The narrowphase for any two shapes.
+//!
+//! As for convex shapes, everything is in the frame of `a`, and normals point out of `a` toward `b`.
+
+use super::convex::{self, CollideDim, Hit, Manifold, Separation, Sweep, Tolerance};
+use super::shape::{Kind, Shape};
+use crate::math::Pose;
+use crate::shape::Convex;
+
+/// Hands each manifold of the pair to `out`. None is empty, and two convex shapes have at most one.
+#[inline]
+pub(crate) fn manifolds<D: CollideDim>(
+    a: &Shape<D>,
+    b: &Shape<D>,
+    b_in_a: &Pose<D>,
+    tol: Tolerance,
+    out: &mut dyn FnMut(&Manifold<D>),
+) {
+    match (a.kind(), b.kind()) {
+        (Kind::Convex(a), Kind::Convex(b)) => {
+            let mut manifold = Manifold::EMPTY;
+            convex::manifold(a, b, b_in_a, tol, &mut manifold);
+            if manifold.count > 0 {
+                out(&manifold);
+            }
+        }
+        (Kind::Level(level), _) | (_, Kind::Level(level)) => level.geometry.manifolds(a, b, b_in_a, tol, out),
+    }
+}
+
+/// Where the shapes are nearest, or overlap most. `None` if they are more than `margin` apart.
+pub(crate) fn separation<D: CollideDim>(
+    a: &Shape<D>,
+    b: &Shape<D>,
+    b_in_a: &Pose<D>,
+    margin: f32,
+    slop: f32,
+) -> Option<Separation<D>> {
+    match (a.kind(), b.kind()) {
+        (Kind::Convex(a), Kind::Convex(b)) => {
+            Some(convex::separation(a, b, b_in_a, slop)).filter(|gap| gap.distance <= margin)
+        }
+        (Kind::Level(level), _) | (_, Kind::Level(level)) => {
+            level.geometry.separation(a, b, b_in_a, Tolerance { margin, slop })
+        }
+    }
+}
+
+/// The first fraction of the sweeps, up to `max_t`, at which the shapes overlap by about `slop` more than they did.
+pub(crate) fn time_of_impact<D: CollideDim>(
+    a: &Shape<D>,
+    sweep_a: &Sweep<D>,
+    b: &Shape<D>,
+    sweep_b: &Sweep<D>,
+    max_t: f32,
+    slop: f32,
+) -> Option<f32> {
+    match (a.kind(), b.kind()) {
+        (Kind::Convex(a), Kind::Convex(b)) => convex::time_of_impact(a, sweep_a, b, sweep_b, max_t, slop),
+        (Kind::Level(level), _) | (_, Kind::Level(level)) => {
+            level.geometry.time_of_impact(a, sweep_a, b, sweep_b, max_t, slop)
+        }
+    }
+}
+
+/// Moves `b` along a unit `direction` until it is `gap` short of `a`. Also gives the number of the triangle, segment
+/// or cell that is hit, or 0.
+pub(crate) fn cast<D: CollideDim>(
+    a: &Shape<D>,
+    b: &Convex<D>,
+    b_in_a: &Pose<D>,
+    direction: D::Vector,
+    max_distance: f32,
+    gap: f32,
+    slop: f32,
+) -> Option<(Hit<D>, u32)> {
+    match a.kind() {
+        Kind::Convex(a) => convex::cast(a, b, b_in_a, direction, max_distance, gap, slop).map(|hit| (hit, 0)),
+        Kind::Level(a) => a.geometry.cast(a.scale, b, b_in_a, direction, max_distance, Tolerance { margin: gap, slop }),
+    }
+}
+
+/// Where a ray with a unit `direction` meets `a`, and the number of the triangle, segment or cell, or 0.
+pub(crate) fn raycast<D: CollideDim>(
+    a: &Shape<D>,
+    origin: D::Vector,
+    direction: D::Vector,
+    max_distance: f32,
+    solid: bool,
+) -> Option<(Hit<D>, u32)> {
+    match a.kind() {
+        Kind::Convex(a) => convex::raycast(a, origin, direction, max_distance, solid).map(|hit| (hit, 0)),
+        Kind::Level(a) => a.geometry.raycast(a.scale, origin, direction, max_distance, solid),
+    }
+}
+
+pub(crate) fn contains<D: CollideDim>(a: &Shape<D>, point: D::Vector) -> bool {
+    match a.kind() {
+        Kind::Convex(a) => convex::contains(a, point),
+        Kind::Level(a) => a.geometry.contains(a.scale, point),
+    }
+}
