@@ -18,6 +18,7 @@ mod pose;
 mod rotation;
 mod scalar;
 mod space;
+mod sqrt;
 #[cfg(test)]
 mod tests;
 mod vector;

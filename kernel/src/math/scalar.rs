@@ -28,7 +28,7 @@ pub fn sqrt(x: f32) -> f32 {
         all(target_arch = "arm", target_abi = "eabihf"),
         all(target_arch = "x86_64", target_feature = "sse2")
     )))]
-    libm::sqrtf(x)
+    super::sqrt::software(x)
 }
 
 /// Sine and cosine, within 2e-7 for angles up to 6,000 radians.
