@@ -2,5 +2,6 @@
 
 mod error;
 mod files;
+pub mod target;
 
 pub use error::Error;

@@ -1,0 +1,1 @@
+../../../firmware/harness/build.rs
