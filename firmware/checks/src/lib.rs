@@ -1,0 +1,48 @@
+//! A panic handler that cannot link, and the means to keep calls in an image with arguments that the compiler cannot see.
+//!
+//! There is no global allocator either, so an image that allocates does not compile.
+
+#![no_std]
+
+use core::hint::black_box;
+use core::mem::MaybeUninit;
+
+#[panic_handler]
+fn panic(info: &core::panic::PanicInfo) -> ! {
+    unsafe extern "C" {
+        safe fn a_panic_path_is_linked() -> !;
+    }
+    if cfg!(feature = "explain") {
+        loop {
+            sink(info);
+        }
+    }
+    a_panic_path_is_linked()
+}
+
+/// Keeps `call` in the image, without running it.
+pub fn keep(call: fn()) {
+    black_box(call);
+}
+
+/// Makes the compiler assume that all of `value` is used.
+pub fn sink<T>(value: T) {
+    black_box(value);
+}
+
+/// A value of which the compiler knows only the type. Call it only within [`keep`].
+pub fn any<T>() -> T {
+    // SAFETY: it never runs.
+    unsafe { black_box(MaybeUninit::uninit()).assume_init() }
+}
+
+/// Any sequence that a user might pass.
+pub struct AnyIterator<T>(fn() -> Option<T>);
+
+impl<T> Iterator for AnyIterator<T> {
+    type Item = T;
+
+    fn next(&mut self) -> Option<T> {
+        self.0()
+    }
+}

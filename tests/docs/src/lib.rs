@@ -1,0 +1,4 @@
+//! The pages of the manual, as doctests.
+
+#[cfg(doctest)]
+include!(concat!(env!("OUT_DIR"), "/pages.rs"));

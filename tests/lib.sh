@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# What the stages in tests/stages share. Each sources this file first, and then stands in the project's root.
+
+set -euo pipefail
+# shellcheck source=tools/setup.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../tools/setup.sh"
+cd "$ROOT"
+need_rust
+
+# The stages look for what cargo builds in its usual places.
+unset CARGO_TARGET_DIR CARGO_BUILD_TARGET_DIR CARGO_BUILD_TARGET
+export MOTE_CACHE=${MOTE_CACHE:-$ROOT/target/mote-cache}
+
+# A folder that is removed when the stage ends.
+SCRATCH=$(mktemp -d)
+trap 'rm -rf "$SCRATCH"' EXIT
+
+# The release build, once need_host_sim has been called.
+export HOST_SIM=$ROOT/target/release/host-sim
+
+# Builds host-sim, and installs what its --on needs.
+need_host_sim() {
+    need_qemu
+    need_targets "${CORTEX_M_TARGETS[@]}"
+    cargo build --quiet --locked --release --bin host-sim
+}
+
+need_python() {
+    need_apt python3 python3 python
+}
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+# must_fail TEXT COMMAND...: the command has to fail, and say TEXT. Shows that a check can fail.
+must_fail() {
+    local text=$1 log=$SCRATCH/must_fail.log
+    shift
+    if ("$@") >"$log" 2>&1; then fail "this should have failed: $*"; fi
+    grep -qF -- "$text" "$log" || { cat "$log" >&2; fail "this failed without saying '$text': $*"; }
+}
+
+# files FIND-TEST...: the project's own files that match, one on each line.
+files() {
+    find . \( -name target -o -name node_modules -o -name .git \) -type d -prune -o -type f \( "$@" \) -print | sort
+}

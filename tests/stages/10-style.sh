@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# rustfmt, shellcheck, ruff and mypy.
+# shellcheck source=tests/lib.sh
+source "$(dirname "$0")/../lib.sh"
+
+need_apt shellcheck shellcheck
+need_python
+linters=target/python-linters
+if ! cmp -s tests/requirements.txt $linters/requirements.txt; then
+    python3 -c 'import ensurepip' 2>/dev/null || install_package python3-venv python
+    echo "installing ruff and mypy into $linters" >&2
+    python3 -m venv $linters
+    $linters/bin/pip install --quiet --disable-pip-version-check -r tests/requirements.txt
+    cp tests/requirements.txt $linters/
+fi
+
+# scripts SUFFIX INTERPRETER
+scripts() {
+    files -name "*.$1"
+    files ! -name '*.*' | while read -r file; do
+        if [ "$(head -c 64 "$file" | head -n 1 | tr -d '\0')" = "#!/usr/bin/env $2" ]; then echo "$file"; fi
+    done
+}
+
+files -name Cargo.toml | xargs grep -l '^\[workspace\]' | xargs -n 1 cargo fmt --all --check --manifest-path
+scripts sh bash | xargs shellcheck --external-sources
+scripts py python3 | xargs $linters/bin/ruff check --quiet --no-cache --config tests/ruff.toml
+scripts py python3 | xargs $linters/bin/mypy --strict --scripts-are-modules --no-error-summary --cache-dir $linters/cache
