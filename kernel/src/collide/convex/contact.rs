@@ -53,6 +53,18 @@ impl<D: CollideDim> Manifold<D> {
             self.count += 1;
         }
     }
+
+    /// Drops what overflow has spoiled. One sum is cheaper than a test of each number.
+    #[inline(always)]
+    pub(super) fn clear_unless_finite(&mut self) {
+        let mut sum = self.normal.reduce(|a, b| a + b);
+        for point in self.points() {
+            sum += point.position.reduce(|a, b| a + b) + point.separation;
+        }
+        if !sum.is_finite() {
+            self.count = 0;
+        }
+    }
 }
 
 /// The gap between two shapes, or the shortest way out of their overlap.
@@ -63,6 +75,20 @@ pub struct Separation<D: Space> {
     pub distance: f32,
     /// On the first shape. The second one's point is `distance` along the normal from it.
     pub point: D::Vector,
+}
+
+impl<D: Space> Separation<D> {
+    /// The point midway between the surfaces.
+    #[inline(always)]
+    pub(super) fn middle(&self) -> D::Vector {
+        self.point + self.normal * (0.5 * self.distance)
+    }
+
+    /// The normal and the distance have gone into the middle, so it tells for all three.
+    #[inline(always)]
+    pub(super) fn is_finite(&self) -> bool {
+        self.middle().reduce(|a, b| a + b).is_finite()
+    }
 }
 
 /// Where a ray or a moving shape meets a shape.

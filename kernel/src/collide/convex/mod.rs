@@ -2,13 +2,20 @@
 //!
 //! Everything is in the frame of the first shape `a`, where `b_in_a` is the pose of the second. Normals are unit,
 //! and point out of `a` toward `b`.
-#![allow(unused_variables)]
 
 mod contact;
+mod planar;
+mod point;
+mod ray;
+mod spatial;
+mod sweep;
 
 pub(crate) use contact::{Hit, Manifold, ManifoldPoint, Separation, Tolerance};
+pub(crate) use point::contains;
+pub(crate) use ray::raycast;
+pub(crate) use sweep::{Sweep, cast, time_of_impact};
 
-use crate::math::{D2, D3, Pose, Rotation, Space};
+use crate::math::{D2, D3, Pose, Rotation, Vector, sqrt};
 use crate::shape::{Convex, ShapeDim};
 
 /// What the narrowphase needs from a dimension.
@@ -19,6 +26,12 @@ pub trait CollideDim: ShapeDim {
     const NO_POINTS: Self::Points<ManifoldPoint<Self>>;
 
     fn points<T: Copy + Send + Sync>(fill: T) -> Self::Points<T>;
+
+    /// [`manifold`] for two shapes that are not balls. `out` comes empty.
+    fn collide(a: &Convex<Self>, b: &Convex<Self>, b_in_a: &Pose<Self>, tol: Tolerance, out: &mut Manifold<Self>);
+
+    /// [`separation`] for two shapes that are not balls. `None` if the numbers overflow.
+    fn separate(a: &Convex<Self>, b: &Convex<Self>, b_in_a: &Pose<Self>, slop: f32) -> Option<Separation<Self>>;
 }
 
 impl CollideDim for D2 {
@@ -28,6 +41,16 @@ impl CollideDim for D2 {
 
     fn points<T: Copy + Send + Sync>(fill: T) -> [T; 2] {
         [fill; 2]
+    }
+
+    #[inline(always)]
+    fn collide(a: &Convex<Self>, b: &Convex<Self>, b_in_a: &Pose<Self>, tol: Tolerance, out: &mut Manifold<Self>) {
+        planar::collide(a, b, b_in_a, tol, out);
+    }
+
+    #[inline(always)]
+    fn separate(a: &Convex<Self>, b: &Convex<Self>, b_in_a: &Pose<Self>, slop: f32) -> Option<Separation<Self>> {
+        planar::separate(a, b, b_in_a, slop)
     }
 }
 
@@ -39,27 +62,25 @@ impl CollideDim for D3 {
     fn points<T: Copy + Send + Sync>(fill: T) -> [T; 4] {
         [fill; 4]
     }
-}
 
-/// A shape's motion over one step, in the world's frame.
-#[derive(Clone, Copy, Debug)]
-pub struct Sweep<D: Space> {
-    pub start: Pose<D>,
-    /// The body's centre of mass at the start.
-    pub pivot: D::Vector,
-    pub translation: D::Vector,
-    pub turn: D::Angular,
-}
+    #[inline(always)]
+    fn collide(a: &Convex<Self>, b: &Convex<Self>, b_in_a: &Pose<Self>, tol: Tolerance, out: &mut Manifold<Self>) {
+        spatial::collide(a, b, b_in_a, tol, out);
+    }
 
-impl<D: Space> Sweep<D> {
-    /// The pose after the fraction `t` of the motion.
-    pub fn at(&self, t: f32) -> Pose<D> {
-        let turn = D::Rotation::from_angular(self.turn * t);
-        let position = self.pivot + self.translation * t + turn.rotate(self.start.position - self.pivot);
-        Pose { position, rotation: turn * self.start.rotation }
+    #[inline(always)]
+    fn separate(a: &Convex<Self>, b: &Convex<Self>, b_in_a: &Pose<Self>, slop: f32) -> Option<Separation<Self>> {
+        spatial::separate(a, b, b_in_a, slop)
     }
 }
 
+/// In slops: how much better another direction must be to win over a face. Without it, rounding would choose.
+const FACE_BIAS: f32 = 0.05;
+/// In slops: the error allowed to [`separation`], and so to casts.
+const PRECISION: f32 = 0.002;
+
+/// Finds the points where two shapes are within the margin. There are none if they are farther apart.
+#[inline]
 pub(crate) fn manifold<D: CollideDim>(
     a: &Convex<D>,
     b: &Convex<D>,
@@ -67,46 +88,55 @@ pub(crate) fn manifold<D: CollideDim>(
     tol: Tolerance,
     out: &mut Manifold<D>,
 ) {
-    todo!()
+    out.count = 0;
+    let found = match (a, b) {
+        (&Convex::Ball { radius }, &Convex::Ball { radius: other }) => {
+            let (squared, radii) = (b_in_a.position.length_squared(), radius + other);
+            let reach = radii + tol.margin;
+            if !(squared <= reach * reach && radii < 1e18) {
+                return;
+            }
+            let length = sqrt(squared);
+            out.normal = if squared > 1e-30 { b_in_a.position * (1.0 / length) } else { D::Vector::axis(1) };
+            let separation = length - radii;
+            return out.push(out.normal * (radius + 0.5 * separation), separation);
+        }
+        (_, &Convex::Ball { radius }) => to_ball(a, b_in_a.position, radius),
+        (&Convex::Ball { radius }, _) => from_ball(radius, b, b_in_a),
+        _ => {
+            D::collide(a, b, b_in_a, tol, out);
+            return out.clear_unless_finite();
+        }
+    };
+    if found.distance <= tol.margin && found.is_finite() {
+        out.normal = found.normal;
+        out.push(found.middle(), found.distance);
+    }
 }
 
+/// The gap between two shapes, or the shortest way out of their overlap.
+///
+/// Shapes so large or so far apart that the numbers overflow are `f32::MAX` apart.
+#[inline(never)]
 pub(crate) fn separation<D: CollideDim>(a: &Convex<D>, b: &Convex<D>, b_in_a: &Pose<D>, slop: f32) -> Separation<D> {
-    todo!()
+    let found = match (a, b) {
+        (_, &Convex::Ball { radius }) => Some(to_ball(a, b_in_a.position, radius)),
+        (&Convex::Ball { radius }, _) => Some(from_ball(radius, b, b_in_a)),
+        _ => D::separate(a, b, b_in_a, slop),
+    };
+    let apart = Separation { normal: D::Vector::axis(1), distance: f32::MAX, point: D::Vector::ZERO };
+    found.filter(Separation::is_finite).unwrap_or(apart)
 }
 
-pub(crate) fn cast<D: CollideDim>(
-    a: &Convex<D>,
-    b: &Convex<D>,
-    b_in_a: &Pose<D>,
-    direction: D::Vector,
-    max_distance: f32,
-    gap: f32,
-    slop: f32,
-) -> Option<Hit<D>> {
-    todo!()
+#[inline(always)]
+fn to_ball<D: CollideDim>(a: &Convex<D>, center: D::Vector, radius: f32) -> Separation<D> {
+    let (normal, distance) = point::nearest(a, center);
+    Separation { normal, distance: distance - radius, point: center - normal * distance }
 }
 
-pub(crate) fn raycast<D: CollideDim>(
-    a: &Convex<D>,
-    origin: D::Vector,
-    direction: D::Vector,
-    max_distance: f32,
-    solid: bool,
-) -> Option<Hit<D>> {
-    todo!()
-}
-
-pub(crate) fn contains<D: CollideDim>(a: &Convex<D>, point: D::Vector) -> bool {
-    todo!()
-}
-
-pub(crate) fn time_of_impact<D: CollideDim>(
-    a: &Convex<D>,
-    sweep_a: &Sweep<D>,
-    b: &Convex<D>,
-    sweep_b: &Sweep<D>,
-    max_t: f32,
-    slop: f32,
-) -> Option<f32> {
-    todo!()
+#[inline(always)]
+fn from_ball<D: CollideDim>(radius: f32, b: &Convex<D>, b_in_a: &Pose<D>) -> Separation<D> {
+    let (normal, distance) = point::nearest(b, b_in_a.rotation.unrotate(-b_in_a.position));
+    let normal = -b_in_a.rotation.rotate(normal);
+    Separation { normal, distance: distance - radius, point: normal * radius }
 }

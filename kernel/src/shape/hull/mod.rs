@@ -90,10 +90,7 @@ impl<'a> Hull3<'a> {
     /// The vertex numbers of a face, counter-clockwise from outside. Empty if there is no such face.
     #[inline]
     pub fn face(&self, index: usize) -> &'a [u8] {
-        match self.face_starts.get(index..) {
-            Some(&[start, end, ..]) => self.corners.get(start.into()..end.into()).unwrap_or_default(),
-            _ => &[],
-        }
+        self.face_corners(index)
     }
 }
 
@@ -126,6 +123,26 @@ impl<'a, D: Space> Hull<'a, D> {
         self.vertices.get(usize::from(number)).copied().unwrap_or_default()
     }
 
+    #[inline(always)]
+    pub(crate) fn face_corners(&self, index: usize) -> &'a [u8] {
+        match self.face_starts.get(index..) {
+            Some(&[start, end, ..]) => self.corners.get(start.into()..end.into()).unwrap_or_default(),
+            _ => &[],
+        }
+    }
+
+    /// A polyhedron's edges. A polygon lists none.
+    #[inline(always)]
+    pub(crate) fn edge_list(&self) -> &'a [[u8; 4]] {
+        self.edges
+    }
+
+    #[inline(always)]
+    pub(crate) fn scaled_plane(&self, face: u8, scale: D::Vector) -> Option<HullPlane<D>> {
+        let plane = self.planes.get(usize::from(face))?;
+        Some(if is_one(scale) { *plane } else { plane.scaled(scale) })
+    }
+
     /// Whether this is a part of a level that has no inside: a segment, or a triangle in 3D.
     #[inline(always)]
     pub(crate) fn is_flat(&self) -> bool {
@@ -134,7 +151,7 @@ impl<'a, D: Space> Hull<'a, D> {
 
     #[inline(always)]
     pub(crate) fn scaled_planes(&self, scale: D::Vector) -> impl Iterator<Item = HullPlane<D>> {
-        let unscaled = scale.all(scale, |s, _| s.to_bits() == 1.0_f32.to_bits());
+        let unscaled = is_one(scale);
         self.planes.iter().map(move |plane| if unscaled { *plane } else { plane.scaled(scale) })
     }
 
@@ -203,6 +220,11 @@ impl<'a, D: Space> Hull<'a, D> {
         }
         Ok(())
     }
+}
+
+#[inline(always)]
+fn is_one<V: Vector>(scale: V) -> bool {
+    scale.all(scale, |s, _| s.to_bits() == 1.0_f32.to_bits())
 }
 
 const FLAT: Error = Error::Invalid("points must enclose an area in 2D, or a volume in 3D");

@@ -1,0 +1,132 @@
+//! Boxes, capsules, cylinders, cones and hulls in 3D.
+//!
+//! First the normal is found, by the cheapest means that can prove its answer: a face, a closed form for a shaft,
+//! GJK, and for a deep overlap the edge axes or EPA. Then the features that face each other are clipped.
+
+mod boxes;
+mod clip;
+mod epa;
+mod feature;
+mod gjk;
+mod pair;
+mod patch;
+mod sat;
+mod shaft;
+
+use self::pair::{Axis, Pair};
+use super::point::norm1;
+use super::{FACE_BIAS, Manifold, PRECISION, Separation, Tolerance};
+use crate::math::{D3, Pose, Vec3};
+use crate::shape::Convex;
+
+/// In slops. An overlap that no nearby direction shortens is taken as the least if it is shallower than this: the
+/// true least cannot differ by more. The exhaustive search costs more for round shapes, so they are allowed more.
+const SHALLOW: f32 = 0.25;
+const SHALLOW_IF_ROUND: f32 = 1.0;
+/// The cosine above which two faces count as parallel: 0.01 radians.
+const PARALLEL: f32 = 0.99995;
+
+#[inline(never)]
+pub(super) fn collide(a: &Convex<D3>, b: &Convex<D3>, b_in_a: &Pose<D3>, tol: Tolerance, out: &mut Manifold<D3>) {
+    let (pair, swapped) = Pair::ordered(a, b, b_in_a);
+    let settled = match (pair.a, pair.b) {
+        (&Convex::Box { half }, &Convex::Box { half: other }) => boxes::collide(half, other, &pair.frame, tol, out),
+        _ => false,
+    };
+    if !settled {
+        let search = Search { pair: &pair, tol, bias: FACE_BIAS * tol.slop, error: 2.0 * PRECISION * tol.slop };
+        if let Some(found) = search.run(Some(out)) {
+            clip::around(&pair, &found, tol, out);
+        }
+    }
+    if swapped && out.count > 0 {
+        out.normal = -pair.frame.turn_back(out.normal);
+        for point in out.points_mut() {
+            point.position = pair.frame.to_b(point.position);
+        }
+    }
+}
+
+pub(super) fn separate(a: &Convex<D3>, b: &Convex<D3>, b_in_a: &Pose<D3>, slop: f32) -> Option<Separation<D3>> {
+    let (pair, swapped) = Pair::ordered(a, b, b_in_a);
+    let (tol, error) = (Tolerance { margin: f32::MAX, slop: 0.1 * slop }, 0.25 * PRECISION * slop);
+    let found = Search { pair: &pair, tol, bias: 2.0 * error, error }.run(None)?;
+    if !swapped {
+        return Some(found);
+    }
+    let point = pair.frame.to_b(found.point + found.normal * found.distance);
+    Some(Separation { normal: -pair.frame.turn_back(found.normal), distance: found.distance, point })
+}
+
+/// The search for the normal.
+struct Search<'a> {
+    pair: &'a Pair<'a>,
+    tol: Tolerance,
+    /// How much better than a face another direction must be.
+    bias: f32,
+    /// The error in distance at which GJK stops.
+    error: f32,
+}
+
+impl Search<'_> {
+    /// `None` if the shapes are beyond the margin, or if clipping a face has already filled `manifold`.
+    #[inline(never)]
+    fn run(&self, manifold: Option<&mut Manifold<D3>>) -> Option<Separation<D3>> {
+        let Self { pair, tol, .. } = *self;
+        let radii = pair.a.rounding() + pair.b.rounding();
+        let reach = tol.margin + radii;
+        let finish = |axis: Axis, point: Vec3| {
+            let point = point + axis.normal * pair.a.rounding();
+            (axis.gap <= reach).then_some(Separation { normal: axis.normal, distance: axis.gap - radii, point })
+        };
+        let is_round = |shape: &Convex<D3>| matches!(shape, Convex::Cylinder { .. } | Convex::Cone { .. });
+        let round = is_round(pair.a) || is_round(pair.b);
+        let shallow = -tol.slop * if round { SHALLOW_IF_ROUND } else { SHALLOW };
+
+        let mut face = Axis::NONE;
+        if let Some(point) = sat::faces(pair, reach, shallow, self.bias, &mut face) {
+            return finish(face, point);
+        }
+        if face.gap > reach {
+            return None;
+        }
+        let mut best = face;
+        if let Some((axis, point)) = shaft::nearest(pair) {
+            match point {
+                Some(point) if !round || (axis.gap > shallow && axis.gap + self.bias >= face.gap) => {
+                    return finish(axis, point);
+                }
+                _ if axis.gap > reach => return None,
+                _ if axis.gap > best.gap => best = axis,
+                _ => {}
+            }
+        } else if let Some(out) = manifold
+            && face.gap > f32::MIN
+            && clip::face_alone(pair, Axis { gap: face.gap - radii, ..face }, shallow - radii, tol, out)
+        {
+            return None;
+        }
+
+        let (near, shift) = pair.cropped(best.gap);
+        let near = pair.with_a(&near, shift);
+        if best.gap == f32::MIN {
+            best = near.axis(pair.frame.origin.normalized().unwrap_or(Vec3::Y));
+        }
+        let error = self.error + 1e-7 * norm1(shift);
+        let mut point = gjk::climb(&near, &mut best, reach, error, tol.slop);
+        if best.gap < shallow {
+            let before = best.gap;
+            if round || !sat::edges(&near, &mut best) {
+                epa::expand(&near, &mut best, 0.1 * tol.slop);
+            }
+            if best.gap > before {
+                point = gjk::climb(&near, &mut best, reach, error, tol.slop);
+            }
+        }
+        // Across a gap, a face that is not the way between the shapes would stop what only passes by.
+        if face.gap + self.bias >= best.gap && (best.gap <= error || face.normal.dot(best.normal) > 0.9999) {
+            best = face;
+        }
+        finish(best, point + shift)
+    }
+}
