@@ -46,3 +46,13 @@ must_fail() {
 files() {
     find . \( -name target -o -name node_modules -o -name .git \) -type d -prune -o -type f \( "$@" \) -print | sort
 }
+
+# json KEY...: prints that part of the JSON on standard input. Needs Python.
+json() {
+    python3 -c 'import functools, json, sys; print(functools.reduce(dict.get, sys.argv[1:], json.load(sys.stdin)))' "$@"
+}
+
+# same WHAT ACTUAL EXPECTED
+same() {
+    if [ -z "$3" ] || [ "$2" != "$3" ]; then fail "$1 is '$2', not '$3'"; fi
+}
