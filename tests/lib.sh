@@ -44,7 +44,7 @@ must_fail() {
 
 # files FIND-TEST...: the project's own files that match, one on each line.
 files() {
-    find . \( -name target -o -name node_modules -o -name .git \) -type d -prune -o -type f \( "$@" \) -print | sort
+    find . \( -name target ! -path "*/src/*" -o -name node_modules -o -name .git \) -type d -prune -o ! -type d \( "$@" \) -print | sort
 }
 
 # json KEY...: prints that part of the JSON on standard input. Needs Python.
