@@ -8,5 +8,5 @@ pub(crate) mod tree;
 
 /// What users see of this module.
 pub mod api {
-    pub use super::shape::{Shape, Shape2, Shape3};
+    pub use super::shape::{Form, Shape, Shape2, Shape3};
 }

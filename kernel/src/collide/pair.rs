@@ -3,7 +3,7 @@
 //! As for convex shapes, everything is in the frame of `a`, and normals point out of `a` toward `b`.
 
 use super::convex::{self, CollideDim, Hit, Manifold, Separation, Sweep, Tolerance};
-use super::shape::{Kind, Shape};
+use super::shape::{Shape, View};
 use crate::math::Pose;
 use crate::shape::Convex;
 
@@ -16,15 +16,15 @@ pub(crate) fn manifolds<D: CollideDim>(
     tol: Tolerance,
     out: &mut dyn FnMut(&Manifold<D>),
 ) {
-    match (a.kind(), b.kind()) {
-        (Kind::Convex(a), Kind::Convex(b)) => {
+    match (a.view(), b.view()) {
+        (View::Convex(a), View::Convex(b)) => {
             let mut manifold = Manifold::EMPTY;
             convex::manifold(a, b, b_in_a, tol, &mut manifold);
             if manifold.count > 0 {
                 out(&manifold);
             }
         }
-        (Kind::Level(level), _) | (_, Kind::Level(level)) => level.geometry.manifolds(a, b, b_in_a, tol, out),
+        (View::Level(level), _) | (_, View::Level(level)) => level.manifolds(a, b, b_in_a, tol, out),
     }
 }
 
@@ -36,13 +36,11 @@ pub(crate) fn separation<D: CollideDim>(
     margin: f32,
     slop: f32,
 ) -> Option<Separation<D>> {
-    match (a.kind(), b.kind()) {
-        (Kind::Convex(a), Kind::Convex(b)) => {
+    match (a.view(), b.view()) {
+        (View::Convex(a), View::Convex(b)) => {
             Some(convex::separation(a, b, b_in_a, slop)).filter(|gap| gap.distance <= margin)
         }
-        (Kind::Level(level), _) | (_, Kind::Level(level)) => {
-            level.geometry.separation(a, b, b_in_a, Tolerance { margin, slop })
-        }
+        (View::Level(level), _) | (_, View::Level(level)) => level.separation(a, b, b_in_a, Tolerance { margin, slop }),
     }
 }
 
@@ -55,10 +53,10 @@ pub(crate) fn time_of_impact<D: CollideDim>(
     max_t: f32,
     slop: f32,
 ) -> Option<f32> {
-    match (a.kind(), b.kind()) {
-        (Kind::Convex(a), Kind::Convex(b)) => convex::time_of_impact(a, sweep_a, b, sweep_b, max_t, slop),
-        (Kind::Level(level), _) | (_, Kind::Level(level)) => {
-            level.geometry.time_of_impact(a, sweep_a, b, sweep_b, max_t, slop)
+    match (a.view(), b.view()) {
+        (View::Convex(a), View::Convex(b)) => convex::time_of_impact(a, sweep_a, b, sweep_b, max_t, slop),
+        (View::Level(level), _) | (_, View::Level(level)) => {
+            level.time_of_impact((a, sweep_a), (b, sweep_b), max_t, slop)
         }
     }
 }
@@ -74,9 +72,9 @@ pub(crate) fn cast<D: CollideDim>(
     gap: f32,
     slop: f32,
 ) -> Option<(Hit<D>, u32)> {
-    match a.kind() {
-        Kind::Convex(a) => convex::cast(a, b, b_in_a, direction, max_distance, gap, slop).map(|hit| (hit, 0)),
-        Kind::Level(a) => a.geometry.cast(a.scale, b, b_in_a, direction, max_distance, Tolerance { margin: gap, slop }),
+    match a.view() {
+        View::Convex(a) => convex::cast(a, b, b_in_a, direction, max_distance, gap, slop).map(|hit| (hit, 0)),
+        View::Level(a) => a.cast_convex(b, b_in_a, direction, max_distance, Tolerance { margin: gap, slop }),
     }
 }
 
@@ -88,15 +86,15 @@ pub(crate) fn raycast<D: CollideDim>(
     max_distance: f32,
     solid: bool,
 ) -> Option<(Hit<D>, u32)> {
-    match a.kind() {
-        Kind::Convex(a) => convex::raycast(a, origin, direction, max_distance, solid).map(|hit| (hit, 0)),
-        Kind::Level(a) => a.geometry.raycast(a.scale, origin, direction, max_distance, solid),
+    match a.view() {
+        View::Convex(a) => convex::raycast(a, origin, direction, max_distance, solid).map(|hit| (hit, 0)),
+        View::Level(a) => a.raycast(origin, direction, max_distance, solid),
     }
 }
 
 pub(crate) fn contains<D: CollideDim>(a: &Shape<D>, point: D::Vector) -> bool {
-    match a.kind() {
-        Kind::Convex(a) => convex::contains(a, point),
-        Kind::Level(a) => a.geometry.contains(a.scale, point),
+    match a.view() {
+        View::Convex(a) => convex::contains(a, point),
+        View::Level(a) => a.contains(point),
     }
 }

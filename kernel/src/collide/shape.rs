@@ -5,10 +5,11 @@
 use core::fmt;
 
 use super::convex::CollideDim;
-use super::level::{Geometry, Level};
+use super::level::{FieldShape, Geometry, Mosaic};
 use crate::error::{Error, check};
 use crate::math::{Aabb, D2, D3, Hasher, Pose, Vec2, Vec3, Vector, min};
-use crate::shape::{Convex, Hull, MassProperties};
+use crate::shape::level::{Beam, NOT_EDITABLE};
+use crate::shape::{Convex, Field, Heightfield, Hull, MassProperties, Piece, Polyline, Trimesh, Voxels};
 
 /// The form of a body, or of one part of it. Sizes are full sizes, never half extents.
 ///
@@ -32,9 +33,40 @@ pub type Shape3<'a> = Shape<'a, D3>;
 
 #[derive(Clone, Copy)]
 #[repr(u8)]
-pub(super) enum Kind<'a, D: CollideDim> {
+enum Kind<'a, D: CollideDim> {
     Convex(Convex<'a, D>),
-    Level(Level<'a, D>),
+    Pieces(Mosaic<'a, D>),
+    Field(FieldShape<'a, D>),
+}
+
+/// A shape as the narrowphase sees it.
+#[derive(Clone, Copy)]
+pub(super) enum View<'a, D: CollideDim> {
+    Convex(&'a Convex<'a, D>),
+    Level(&'a dyn Geometry<D>),
+}
+
+/// What a [`Shape`] is, for drawing it. Sizes are full sizes, with any scale applied.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are the constructors' arguments")]
+pub enum Form<'a, D: CollideDim> {
+    /// A circle or a sphere.
+    Ball { radius: f32 },
+    /// A rect or a cube.
+    Box { size: D::Vector },
+    /// A capsule along Y, whose straight part is `height` long.
+    Capsule { radius: f32, height: f32 },
+    /// A cylinder along Y.
+    Cylinder { radius: f32, height: f32 },
+    /// A cone along Y, tip up.
+    Cone { radius: f32, height: f32 },
+    /// A hull whose vertices are to be multiplied by `scale`.
+    Hull { hull: &'a Hull<'a, D>, scale: D::Vector },
+    /// A polyline, trimesh, heightfield or voxels. [`Shape::pieces`] lists them.
+    Pieces,
+    /// A field whose points and distances are to be multiplied by `scale`.
+    Field { field: &'a dyn Field<Space = D>, scale: f32 },
 }
 
 impl Shape2<'_> {
@@ -85,78 +117,144 @@ impl<'a, D: CollideDim> Shape<'a, D> {
         Self::convex(Convex::Hull { hull, scale: D::Vector::ONE })
     }
 
+    /// A chain of two-sided segments.
+    pub const fn polyline(polyline: &'a Polyline<'a, D>) -> Self {
+        Self(Kind::Pieces(Mosaic { pieces: polyline, scale: D::Vector::ONE }))
+    }
+
+    /// A mesh of triangles: two-sided in 3D, filled in 2D.
+    pub const fn trimesh(mesh: &'a Trimesh<'a, D>) -> Self {
+        Self(Kind::Pieces(Mosaic { pieces: mesh, scale: D::Vector::ONE }))
+    }
+
+    /// A grid of solid cells; in 2D, a tile map.
+    pub const fn voxels(voxels: &'a Voxels<'a, D>) -> Self {
+        Self(Kind::Pieces(Mosaic { pieces: voxels, scale: D::Vector::ONE }))
+    }
+
+    /// Terrain, as a two-sided sheet. For static and kinematic bodies.
+    pub const fn heightfield(heightfield: &'a Heightfield<'a, D>) -> Self {
+        Self(Kind::Pieces(Mosaic { pieces: heightfield, scale: D::Vector::ONE }))
+    }
+
+    /// The solid that a signed distance field describes. For static and kinematic bodies.
+    pub const fn field<F: Field<Space = D>>(field: &'a F) -> Self {
+        Self(Kind::Field(FieldShape { field, scale: 1.0 }))
+    }
+
     pub(crate) const fn convex(convex: Convex<'a, D>) -> Self {
         Self(Kind::Convex(convex))
     }
 
-    pub(super) const fn level(geometry: &'a dyn Geometry<D>) -> Self {
-        Self(Kind::Level(Level { geometry, scale: D::Vector::ONE }))
-    }
-
     #[inline(always)]
-    pub(super) const fn kind(&self) -> &Kind<'a, D> {
-        &self.0
+    pub(super) fn view(&self) -> View<'_, D> {
+        match &self.0 {
+            Kind::Convex(convex) => View::Convex(convex),
+            Kind::Pieces(mosaic) => View::Level(mosaic.pieces.geometry(mosaic)),
+            Kind::Field(shape) => View::Level(shape.field.geometry(shape)),
+        }
     }
 
     #[inline(always)]
     pub(crate) const fn as_convex(&self) -> Option<&Convex<'a, D>> {
         match &self.0 {
             Kind::Convex(convex) => Some(convex),
-            Kind::Level(_) => None,
+            _ => None,
         }
     }
 
     /// Checks the sizes and the borrowed data, as a world does when it is given the shape.
     pub fn validate(&self) -> Result<(), Error> {
-        match &self.0 {
-            Kind::Convex(convex) => convex.validate(),
-            Kind::Level(level) => level.geometry.validate(),
+        match self.view() {
+            View::Convex(convex) => convex.validate(),
+            View::Level(level) => level.validate(),
         }
     }
 
     /// A box around the shape at `pose`. For a convex shape it is the least one.
     pub fn aabb(&self, pose: &Pose<D>) -> Aabb<D> {
-        match &self.0 {
-            Kind::Convex(convex) => convex.aabb(pose),
-            Kind::Level(level) => level.bounds().transformed(pose),
+        match self.view() {
+            View::Convex(convex) => convex.aabb(pose),
+            View::Level(level) => level.bounds().transformed(pose),
         }
     }
 
     /// The shape stretched along its own axes. Round shapes and fields refuse a scale that would distort them.
     pub fn scaled(&self, by: impl Into<D::Vector>) -> Result<Self, Error> {
-        let by = by.into();
-        match self.0 {
-            Kind::Convex(convex) => convex.scaled(by).map(Self::convex),
-            Kind::Level(Level { geometry, scale }) => {
-                let scale = check::finite(scale.mul_each(by), "scale")?;
-                check::positive(scale.reduce(min), "scale")?;
-                geometry.check_scale(scale)?;
-                Ok(Self(Kind::Level(Level { geometry, scale })))
+        let by = check::finite(by.into(), "scale")?;
+        let least = check::positive(by.reduce(min), "scale")?;
+        let scaled = match self.0 {
+            Kind::Convex(convex) => return convex.scaled(by).map(Self::convex),
+            Kind::Pieces(mosaic) => Self(Kind::Pieces(Mosaic { scale: mosaic.scale.mul_each(by), ..mosaic })),
+            Kind::Field(shape) if by.all(by, |x, _| x - least <= 1e-6 * least) => {
+                Self(Kind::Field(FieldShape { scale: shape.scale * least, ..shape }))
             }
+            Kind::Field(_) => return Err(Error::Invalid("the scale of a field must be the same on every axis")),
+        };
+        scaled.validate().map(|()| scaled)
+    }
+
+    /// What the shape is.
+    pub fn form(&self) -> Form<'a, D> {
+        match self.0 {
+            Kind::Convex(Convex::Ball { radius }) => Form::Ball { radius },
+            Kind::Convex(Convex::Box { half }) => Form::Box { size: half * 2.0 },
+            Kind::Convex(Convex::Capsule { radius, half_height }) => {
+                Form::Capsule { radius, height: 2.0 * half_height }
+            }
+            Kind::Convex(Convex::Cylinder { radius, half_height }) => {
+                Form::Cylinder { radius, height: 2.0 * half_height }
+            }
+            Kind::Convex(Convex::Cone { radius, half_height }) => Form::Cone { radius, height: 2.0 * half_height },
+            Kind::Convex(Convex::Hull { hull, scale }) => Form::Hull { hull, scale },
+            Kind::Pieces(_) => Form::Pieces,
+            Kind::Field(FieldShape { field, scale }) => Form::Field { field, scale },
         }
+    }
+
+    /// Visits the segments, triangles or solid cells that reach into `region`, each with its number, and perhaps some
+    /// beside it. Both are in the shape's frame. Convex shapes and fields have no pieces.
+    pub fn pieces(&self, region: &Aabb<D>, mut visit: impl FnMut(u32, &Piece<D>)) {
+        let Kind::Pieces(mosaic) = &self.0 else { return };
+        let bounds = mosaic.pieces.geometry(mosaic).bounds();
+        if region.overlaps(&bounds) {
+            let region = Aabb { min: region.min.max_each(bounds.min), max: region.max.min_each(bounds.max) };
+            mosaic.search(&Beam::over(&region), &mut |number, piece| {
+                visit(number, piece);
+                0.0
+            });
+        }
+    }
+
+    /// Makes a cell of editable voxels solid or empty. Gives its box in the shape's frame, if that changed it.
+    pub(crate) fn set_cell(&self, cell: [u32; 3], solid: bool) -> Result<Option<Aabb<D>>, Error> {
+        let Kind::Pieces(Mosaic { pieces, scale }) = self.0 else { return Err(NOT_EDITABLE) };
+        Ok(pieces
+            .set_cell(cell, solid)?
+            .map(|cell| Aabb { min: cell.min.mul_each(scale), max: cell.max.mul_each(scale) }))
     }
 
     /// At unit density. A shape that encloses no volume has mass 0, and the inertia of a unit mass.
     pub(crate) fn mass(&self) -> MassProperties<D> {
-        match &self.0 {
-            Kind::Convex(convex) => convex.mass(),
-            Kind::Level(level) => level.geometry.mass(level.scale),
+        match self.view() {
+            View::Convex(convex) => convex.mass(),
+            View::Level(level) => level.mass(),
         }
     }
 
     /// How far the shape can sink into a thin wall and still be pushed back. 0 if it has no thickness.
     pub(crate) fn inner_radius(&self) -> f32 {
-        match &self.0 {
-            Kind::Convex(convex) => convex.inner_radius(),
-            Kind::Level(level) => level.geometry.inner_radius(level.scale),
+        match self.view() {
+            View::Convex(convex) => convex.inner_radius(),
+            View::Level(level) => level.inner_radius(),
         }
     }
 
     /// No point of the shape is farther than this from `about`.
     pub(crate) fn outer_radius(&self, about: D::Vector) -> f32 {
-        match &self.0 {
-            Kind::Convex(convex) => convex.outer_radius(about),
-            Kind::Level(level) => {
+        match self.view() {
+            View::Convex(convex) => convex.outer_radius(about),
+            View::Level(level) => {
                 let bounds = level.bounds();
                 (bounds.half() + (about - bounds.center()).abs_each()).length()
             }
@@ -165,17 +263,17 @@ impl<'a, D: CollideDim> Shape<'a, D> {
 
     /// False for heightfields and fields.
     pub(crate) fn can_be_dynamic(&self) -> bool {
-        match &self.0 {
-            Kind::Convex(_) => true,
-            Kind::Level(level) => level.geometry.can_be_dynamic(),
+        match self.view() {
+            View::Convex(_) => true,
+            View::Level(level) => level.can_be_dynamic(),
         }
     }
 
     /// A point that is farthest along `direction`: of a convex shape itself, or else of its bounds.
     pub(crate) fn support(&self, direction: D::Vector) -> D::Vector {
-        match &self.0 {
-            Kind::Convex(convex) => convex.support(direction),
-            Kind::Level(level) => {
+        match self.view() {
+            View::Convex(convex) => convex.support(direction),
+            View::Level(level) => {
                 let bounds = level.bounds();
                 bounds.center() + bounds.half().zip(direction, f32::copysign)
             }
@@ -184,12 +282,12 @@ impl<'a, D: CollideDim> Shape<'a, D> {
 
     /// A digest of the borrowed data, whatever the scale. `None` if the shape borrows nothing.
     pub(crate) fn fingerprint(&self) -> Option<u64> {
-        match &self.0 {
-            Kind::Convex(Convex::Hull { hull, .. }) => Some(hull.fingerprint()),
-            Kind::Convex(_) => None,
-            Kind::Level(level) => {
+        match self.view() {
+            View::Convex(Convex::Hull { hull, .. }) => Some(hull.fingerprint()),
+            View::Convex(_) => None,
+            View::Level(level) => {
                 let mut hasher = Hasher::NEW;
-                level.geometry.fingerprint(&mut hasher);
+                level.fingerprint(&mut hasher);
                 Some(hasher.finish())
             }
         }
@@ -198,9 +296,9 @@ impl<'a, D: CollideDim> Shape<'a, D> {
 
 impl<D: CollideDim> fmt::Debug for Shape<'_, D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
-            Kind::Convex(convex) => convex.fmt(f),
-            Kind::Level(level) => f.debug_struct("Level").field("bounds", &level.bounds()).finish_non_exhaustive(),
+        match self.view() {
+            View::Convex(convex) => convex.fmt(f),
+            View::Level(level) => f.debug_struct("Level").field("bounds", &level.bounds()).finish_non_exhaustive(),
         }
     }
 }

@@ -2,53 +2,68 @@
 //!
 //! All of it is reached through trait objects, so an image that makes no such shape holds none of it.
 
+mod field_contact;
+mod field_shape;
+mod march;
+mod mosaic;
+mod pairs;
+mod patches;
+mod placed;
+mod ray;
+mod seams;
+mod sweep;
+
+pub(super) use field_shape::FieldShape;
+pub(super) use mosaic::Mosaic;
+use patches::Patches;
+use placed::Placed;
+
 use super::convex::{CollideDim, Hit, Manifold, Separation, Sweep, Tolerance};
 use super::shape::Shape;
 use crate::error::Error;
-use crate::math::{Aabb, Hasher, Pose, Vector};
-use crate::shape::MassProperties;
+use crate::math::{Aabb, Hasher, Pose};
+use crate::shape::level::Beam;
+use crate::shape::{Convex, MassProperties};
 
-/// Borrowed geometry, stretched along its axes.
-#[derive(Clone, Copy)]
-pub(super) struct Level<'a, D: CollideDim> {
-    pub geometry: &'a dyn Geometry<D>,
-    pub scale: D::Vector,
-}
-
-impl<D: CollideDim> Level<'_, D> {
-    pub fn bounds(&self) -> Aabb<D> {
-        let Aabb { min, max } = self.geometry.bounds();
-        Aabb { min: min.mul_each(self.scale), max: max.mul_each(self.scale) }
-    }
-}
-
-/// What a [`Shape`] needs from the data that it borrows.
-pub(super) trait Geometry<D: CollideDim>: Sync {
+/// A shape that is not convex. Everything is in its own frame, with its scale applied.
+pub(super) trait Geometry<D: CollideDim> {
     fn validate(&self) -> Result<(), Error>;
-    fn check_scale(&self, scale: D::Vector) -> Result<(), Error>;
     fn bounds(&self) -> Aabb<D>;
     fn can_be_dynamic(&self) -> bool;
-    fn mass(&self, scale: D::Vector) -> MassProperties<D>;
-    fn inner_radius(&self, scale: D::Vector) -> f32;
+    fn mass(&self) -> MassProperties<D>;
+    fn inner_radius(&self) -> f32;
     fn fingerprint(&self, hasher: &mut Hasher);
-    fn contains(&self, scale: D::Vector, point: D::Vector) -> bool;
-    fn raycast(
-        &self,
-        scale: D::Vector,
-        origin: D::Vector,
-        direction: D::Vector,
-        max_distance: f32,
-        solid: bool,
-    ) -> Option<(Hit<D>, u32)>;
-    fn cast(
-        &self,
-        scale: D::Vector,
-        b: &crate::shape::Convex<D>,
-        b_in_a: &Pose<D>,
-        direction: D::Vector,
-        max_distance: f32,
-        tol: Tolerance,
-    ) -> Option<(Hit<D>, u32)>;
+
+    fn contains(&self, point: D::Vector) -> bool;
+    fn raycast(&self, origin: D::Vector, direction: D::Vector, max_distance: f32, solid: bool)
+    -> Option<(Hit<D>, u32)>;
+    /// Stops `tol.margin` short.
+    fn cast(&self, b: &Placed<D>, direction: D::Vector, max_distance: f32, tol: Tolerance) -> Option<(Hit<D>, u32)>;
+    /// Adds the contacts with a convex shape to `patches`, which comes empty.
+    fn touch(&self, b: &Placed<D>, tol: Tolerance, patches: &mut Patches<D>);
+    fn nearest(&self, b: &Placed<D>, tol: Tolerance) -> Option<Separation<D>>;
+    fn impact(&self, sweep: &Sweep<D>, b: &Convex<D>, sweep_b: &Sweep<D>, max_t: f32, slop: f32) -> Option<f32>;
+
+    /// Whether it is made of segments, or of triangles in space.
+    fn is_sheet(&self) -> bool {
+        false
+    }
+
+    /// Whether it is a field, and so has no pieces.
+    fn is_field(&self) -> bool {
+        false
+    }
+
+    /// Visits the pieces near a beam as convex shapes, each with its pose. Sheets get `skin` on each side.
+    fn each_convex(&self, _beam: &Beam<D>, _skin: f32, _visit: &mut dyn FnMut(&Convex<D>, &Pose<D>)) {}
+
+    /// Whether no piece that touches `point` goes on along `normal`.
+    fn is_exposed(&self, _point: D::Vector, _normal: D::Vector, _slop: f32) -> bool {
+        true
+    }
+
+    // The narrowphase for two shapes, one of which is `self`. These are methods only to be linked along with it.
+
     fn manifolds(
         &self,
         a: &Shape<D>,
@@ -56,15 +71,32 @@ pub(super) trait Geometry<D: CollideDim>: Sync {
         b_in_a: &Pose<D>,
         tol: Tolerance,
         out: &mut dyn FnMut(&Manifold<D>),
-    );
-    fn separation(&self, a: &Shape<D>, b: &Shape<D>, b_in_a: &Pose<D>, tol: Tolerance) -> Option<Separation<D>>;
+    ) {
+        pairs::manifolds(a, b, b_in_a, tol, out);
+    }
+
+    fn separation(&self, a: &Shape<D>, b: &Shape<D>, b_in_a: &Pose<D>, tol: Tolerance) -> Option<Separation<D>> {
+        pairs::separation(a, b, b_in_a, tol)
+    }
+
     fn time_of_impact(
         &self,
-        a: &Shape<D>,
-        sweep_a: &Sweep<D>,
-        b: &Shape<D>,
-        sweep_b: &Sweep<D>,
+        a: (&Shape<D>, &Sweep<D>),
+        b: (&Shape<D>, &Sweep<D>),
         max_t: f32,
         slop: f32,
-    ) -> Option<f32>;
+    ) -> Option<f32> {
+        pairs::time_of_impact(a, b, max_t, slop)
+    }
+
+    fn cast_convex(
+        &self,
+        b: &Convex<D>,
+        b_in_a: &Pose<D>,
+        direction: D::Vector,
+        max_distance: f32,
+        tol: Tolerance,
+    ) -> Option<(Hit<D>, u32)> {
+        self.cast(&Placed::new(b, *b_in_a), direction, max_distance, tol)
+    }
 }

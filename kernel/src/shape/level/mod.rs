@@ -1,1 +1,67 @@
-//! Level geometry.
+//! Large borrowed geometry: meshes, tile maps and terrain, which are made of convex pieces, and distance fields.
+
+mod beam;
+mod field;
+mod heightfield;
+mod mass;
+mod mesh;
+mod piece;
+mod planet;
+mod table;
+mod tree;
+mod voxels;
+
+pub(crate) use beam::{Beam, ROUNDING};
+pub use field::{Field, Union};
+pub use heightfield::{Heightfield, Heightfield2, Heightfield3};
+pub(crate) use mass::mass_of_pieces;
+pub use mesh::{Polyline, Polyline2, Polyline3, Trimesh, Trimesh2, Trimesh3};
+pub use piece::Piece;
+pub(crate) use planet::tangents;
+pub use planet::{Heights, SphericalHeightfield, central_gravity};
+pub use table::HeightTable;
+pub use voxels::{Voxels, Voxels2, Voxels3};
+
+use super::ShapeDim;
+use crate::error::Error;
+use crate::math::{Aabb, Hasher};
+
+/// Geometry that is made of numbered convex pieces, all of one kind.
+pub(crate) trait Pieces<D: ShapeDim>: Sync {
+    fn validate(&self) -> Result<(), Error>;
+
+    fn bounds(&self) -> Aabb<D>;
+
+    /// The piece with a number that `search` gave.
+    fn piece(&self, number: u32) -> Piece<D>;
+
+    /// Visits each piece that the beam may touch, once. `visit` returns how much of the beam is still of interest;
+    /// a negative length ends the search.
+    fn search(&self, beam: &Beam<D>, visit: &mut dyn FnMut(u32) -> f32);
+
+    fn fingerprint(&self, hasher: &mut Hasher);
+
+    fn can_be_dynamic(&self) -> bool {
+        true
+    }
+
+    /// Makes a cell solid or empty. Gives its box if that changed anything.
+    fn set_cell(&self, _cell: [u32; 3], _solid: bool) -> Result<Option<Aabb<D>>, Error> {
+        Err(NOT_EDITABLE)
+    }
+}
+
+pub(crate) const NOT_EDITABLE: Error = Error::Invalid("only editable voxels have cells to set");
+
+/// The vector with these components, less those that the dimension lacks.
+#[inline(always)]
+pub(crate) fn vector<V: crate::math::Vector>(components: [f32; 3]) -> V {
+    V::from_fn(|i| components.get(i).copied().unwrap_or(0.0))
+}
+
+/// `(n / by, n % by)`, with no path to a panic.
+#[inline(always)]
+fn split(n: u32, by: u32) -> (u32, u32) {
+    let quotient = n.checked_div(by).unwrap_or(0);
+    (quotient, n - quotient * by)
+}

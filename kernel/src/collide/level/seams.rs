@@ -1,0 +1,287 @@
+//! Contacts with a shape made of pieces, as if it had no seams.
+//!
+//! A piece alone has edges that the whole does not have, and a normal from such an edge is a ghost: it trips what
+//! slides by. Two rules remove ghosts. They need no table of neighbours, so they also hold at T-junctions, between
+//! unwelded triangles, and on both sides of a sheet.
+//!
+//! 1. A piece that lies wholly behind the plane of a contact cannot be reached before that plane is. It may lend
+//!    that contact points, but has no normal of its own.
+//! 2. A normal is real only if no piece that touches the contact point goes on along it.
+
+use super::patches::{Patch, SIMILAR_NORMAL, gap_of};
+use super::{Mosaic, Patches, Placed};
+use crate::collide::convex::{self, CollideDim, Manifold, Tolerance};
+use crate::math::{Aabb, Vector, max};
+use crate::shape::HullPlane;
+use crate::shape::level::{Beam, Piece};
+
+/// In slops: pieces that are this near count as touching, or as flush.
+const FLUSH: f32 = 0.1;
+/// The sine of the angle by which a real normal may lean over a neighbour. Less than `SAME_NORMAL`'s angle.
+const LEAN: f32 = 0.02;
+
+fn flush<D: CollideDim>(piece: &Piece<D>, slop: f32) -> f32 {
+    FLUSH * slop + piece.rounding_error()
+}
+
+/// Rule 1.
+#[inline(never)]
+fn is_behind<D: CollideDim>(piece: &Piece<D>, patch: &Patch<D>, slop: f32) -> bool {
+    piece.reach(patch.manifold.normal) <= patch.offset + flush(piece, slop)
+}
+
+/// Rule 2.
+#[inline(never)]
+pub fn covers<D: CollideDim>(piece: &Piece<D>, point: D::Vector, normal: D::Vector, slop: f32) -> bool {
+    let flush = flush(piece, slop);
+    piece.touches(point, flush) && piece.rises(point, normal, LEAN, flush)
+}
+
+/// A face of a piece, and the point of the convex shape that is lowest above it.
+struct Footing<D: CollideDim> {
+    plane: HullPlane<D>,
+    lowest: D::Vector,
+    gap: f32,
+}
+
+impl<D: CollideDim> Footing<D> {
+    fn on(plane: &HullPlane<D>, b: &Placed<D>) -> Self {
+        let lowest = b.lowest(plane.normal);
+        Self { plane: *plane, lowest, gap: plane.distance(lowest) }
+    }
+
+    /// The face that parts the two best, among those that look toward the shape.
+    #[inline(never)]
+    fn best(piece: &Piece<D>, b: &Placed<D>) -> Option<Self> {
+        let (center, mut best) = (b.center(), None::<Self>);
+        piece.faces(&mut |plane, _| {
+            if plane.distance(center) > 0.0 {
+                let footing = Self::on(plane, b);
+                if best.as_ref().is_none_or(|best| footing.gap > best.gap) {
+                    best = Some(footing);
+                }
+            }
+        });
+        best
+    }
+}
+
+/// The pieces near a convex shape.
+struct Nearby<'a, D: CollideDim> {
+    level: &'a Mosaic<'a, D>,
+    b: &'a Placed<'a, D>,
+    tol: Tolerance,
+    region: Aabb<D>,
+    numbers: [u32; 24],
+    /// If this is more than `numbers` holds, the level is searched again each time.
+    count: usize,
+}
+
+pub fn touch<D: CollideDim>(level: &Mosaic<D>, b: &Placed<D>, tol: Tolerance, patches: &mut Patches<D>) {
+    let region = b.bounds().grown(tol.margin + FLUSH * tol.slop);
+    let mut nearby = Nearby { level, b, tol, region, numbers: [0; 24], count: 0 };
+    level.search(&Beam::over(&region), &mut |number, piece| {
+        if piece.bounds().overlaps(&region) {
+            if let Some(slot) = nearby.numbers.get_mut(nearby.count) {
+                *slot = number;
+            }
+            nearby.count += 1;
+        }
+        0.0
+    });
+
+    // On most ground the faces settle everything, and no general test runs.
+    nearby.each(&mut |number, piece| nearby.add_face(number, piece, patches));
+    nearby.prune(patches);
+    let mut ghosts = Ghosts { deepest: None, missed_a_patch: false };
+    nearby.each(&mut |number, piece| nearby.add_any(number, piece, patches, &mut ghosts));
+    if nearby.prune(patches) || ghosts.missed_a_patch {
+        nearby.each(&mut |number, piece| nearby.add_any(number, piece, patches, &mut ghosts));
+    }
+    if let Some((number, gap)) = ghosts.deepest
+        && gap < patches.deepest().map_or(0.0, |patch| patch.gap() - tol.slop)
+    {
+        nearby.dig_out(number, gap, patches);
+    }
+}
+
+/// What became of the contacts that were dropped.
+struct Ghosts {
+    deepest: Option<(u32, f32)>,
+    /// Whether a patch was found after a ghost that might have lent it points.
+    missed_a_patch: bool,
+}
+
+impl<D: CollideDim> Nearby<'_, D> {
+    #[inline(never)]
+    fn each(&self, visit: &mut dyn FnMut(u32, &Piece<D>)) {
+        match self.numbers.get(..self.count) {
+            Some(numbers) => numbers.iter().for_each(|&number| visit(number, &self.level.piece(number))),
+            None => self.level.search(&Beam::over(&self.region), &mut |number, piece| {
+                if piece.bounds().overlaps(&self.region) {
+                    visit(number, piece);
+                }
+                0.0
+            }),
+        }
+    }
+
+    /// Whether `test` holds for a piece. It must be false for those that do not touch `point`.
+    #[inline(never)]
+    fn any_at(&self, point: D::Vector, test: &dyn Fn(&Piece<D>) -> bool) -> bool {
+        match self.numbers.get(..self.count) {
+            Some(numbers) => numbers.iter().any(|&number| test(&self.level.piece(number))),
+            None => self.level.any_near(point, self.tol.slop, test),
+        }
+    }
+
+    fn is_exposed(&self, point: D::Vector, normal: D::Vector) -> bool {
+        !self.any_at(point, &|piece| covers(piece, point, normal, self.tol.slop))
+    }
+
+    /// The patch for a real contact.
+    fn open<'p>(
+        &self,
+        number: u32,
+        piece: &Piece<D>,
+        normal: D::Vector,
+        gap: f32,
+        patches: &'p mut Patches<D>,
+    ) -> Option<(&'p mut Patch<D>, bool)> {
+        let (patch, leads) = patches.open(normal, gap)?;
+        if leads {
+            (patch.piece, patch.offset, patch.is_complete) = (number, piece.reach(normal), self.b.is_ball());
+        }
+        // A second point, beside the normal through a ball's centre, would turn it.
+        if self.b.is_ball() {
+            if !leads {
+                return None;
+            }
+            patch.manifold.count = 0;
+        }
+        Some((patch, leads))
+    }
+
+    /// Adds a contact if the shape's lowest point is over a face of the piece.
+    #[inline(never)]
+    fn add_face(&self, number: u32, piece: &Piece<D>, patches: &mut Patches<D>) {
+        let Tolerance { margin, slop } = self.tol;
+        if patches.iter().any(|patch| is_behind(piece, patch, slop)) {
+            return;
+        }
+        let Some(Footing { plane, lowest, gap }) = Footing::best(piece, self.b) else { return };
+        let foot = lowest - plane.normal * gap;
+        // Deeper than a slop, the way out may be sideways.
+        if !(-slop..=margin).contains(&gap)
+            || !piece.touches(foot, piece.rounding_error())
+            || piece.is_solid() && !self.is_exposed(foot, plane.normal)
+        {
+            return;
+        }
+        let Some((patch, leads)) = self.open(number, piece, plane.normal, gap, patches) else { return };
+        patch.add_corner(lowest, gap, slop);
+        let mut overhangs = false;
+        let is_polygon = self.b.each_corner(plane.normal, &mut |corner| {
+            let gap = plane.distance(corner);
+            let foot = corner - plane.normal * gap;
+            if gap > margin {
+                return;
+            }
+            let bears = |piece: &Piece<D>| piece.touches(foot, flush(piece, slop));
+            if bears(piece) || self.any_at(foot, &bears) {
+                patch.add_corner(corner, gap, slop);
+            } else {
+                overhangs = true;
+            }
+        });
+        patch.is_complete |= leads && is_polygon && !overhangs;
+    }
+
+    /// Adds the piece's contact, by whatever features it is made.
+    #[inline(never)]
+    fn add_any(&self, number: u32, piece: &Piece<D>, patches: &mut Patches<D>, ghosts: &mut Ghosts) {
+        let slop = self.tol.slop;
+        let mut is_hidden = false;
+        for patch in patches.iter().filter(|patch| is_behind(piece, patch, slop)) {
+            if patch.is_complete {
+                return;
+            }
+            is_hidden = true;
+        }
+        if Footing::best(piece, self.b).is_some_and(|footing| footing.gap > self.tol.margin) {
+            return;
+        }
+        let mut manifold = Manifold::EMPTY;
+        piece.with_convex(&mut |a, origin| {
+            convex::manifold(a, self.b.shape, &self.b.pose_from(origin), self.tol, &mut manifold);
+            manifold.points_mut().iter_mut().for_each(|point| point.position += origin);
+        });
+        if manifold.count == 0 {
+            return;
+        }
+        let (normal, gap) = (manifold.normal, gap_of(&manifold));
+        let is_real = |point: &convex::ManifoldPoint<D>| {
+            self.is_exposed(point.position - normal * (0.5 * point.separation), normal)
+        };
+        if !is_hidden && manifold.points().iter().any(is_real) {
+            if let Some((patch, leads)) = self.open(number, piece, normal, gap, patches) {
+                patch.add_all(&manifold, slop);
+                ghosts.missed_a_patch |= leads && ghosts.deepest.is_some() && !self.b.is_ball();
+            }
+        } else if let Some(patch) = patches.facing(normal, SIMILAR_NORMAL).filter(|_| !self.b.is_ball()) {
+            patch.add_all(&manifold, slop);
+        } else if !is_hidden && ghosts.deepest.is_none_or(|(_, deepest)| gap < deepest) {
+            ghosts.deepest = Some((number, gap));
+        }
+    }
+
+    /// Applies rule 1 to the patches that were found before the one that hides them, such as the inner wall
+    /// between two flush blocks. Returns whether there was one.
+    #[inline(never)]
+    fn prune(&self, patches: &mut Patches<D>) -> bool {
+        if patches.iter().count() < 2 {
+            return false;
+        }
+        let hides = |front: &Patch<D>, back: &Patch<D>| is_behind(&self.level.piece(back.piece), front, self.tol.slop);
+        let mut pruned = false;
+        for slot in 0..2 * D::Vector::LEN {
+            let Some(patch) = patches.get(slot) else { continue };
+            let wins = |other: &Patch<D>| hides(other, patch) && (other.gap() >= patch.gap() || !hides(patch, other));
+            if patches.iter().any(|other| !core::ptr::eq(other, patch) && wins(other)) {
+                patches.remove(slot);
+                pruned = true;
+            }
+        }
+        pruned
+    }
+
+    /// The shape is so deep that the shortest way out of a piece leads into another. It leaves by the nearest
+    /// exposed face, or upward if the piece has none.
+    #[inline(never)]
+    fn dig_out(&self, number: u32, gap: f32, patches: &mut Patches<D>) {
+        let piece = self.level.piece(number);
+        let mut best = None::<Footing<D>>;
+        piece.faces(&mut |plane, middle| {
+            let footing = Footing::on(plane, self.b);
+            if best.as_ref().is_none_or(|best| footing.gap > best.gap)
+                && !self.level.any_near(middle, self.tol.slop, &|other| {
+                    piece.is_solid() && covers(other, middle, plane.normal, self.tol.slop)
+                })
+            {
+                best = Some(footing);
+            }
+        });
+        let up = D::Vector::axis(1);
+        let footing = best.unwrap_or_else(|| Footing::on(&HullPlane { normal: up, offset: piece.reach(up) }, self.b));
+        // A wide shape may reach far below the plane elsewhere. It is no deeper here than the piece is in it.
+        let gap = max(footing.gap, gap - self.tol.slop);
+        if let Some((patch, _)) = self.open(number, &piece, footing.plane.normal, gap, patches) {
+            let arm = footing.lowest - self.b.center();
+            patch.add_corner(
+                self.b.center() + footing.plane.normal * footing.plane.normal.dot(arm),
+                gap,
+                self.tol.slop,
+            );
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What a search looks along: a box that moves in a straight line.
+
+use crate::math::{Aabb, Space, Vector, max, min};
+
+/// A box swept from `origin` to `origin + direction · length`. A ray has no size, and a region has no length.
+#[derive(Clone, Copy, Debug)]
+pub struct Beam<D: Space> {
+    pub origin: D::Vector,
+    pub half: D::Vector,
+    pub direction: D::Vector,
+    pub length: f32,
+}
+
+/// Rounding errors stay below this fraction of a coordinate.
+pub const ROUNDING: f32 = 1e-6;
+
+impl<D: Space> Beam<D> {
+    pub fn around(center: D::Vector, half: D::Vector) -> Self {
+        Self { origin: center, half, direction: D::Vector::ZERO, length: 0.0 }
+    }
+
+    pub fn over(region: &Aabb<D>) -> Self {
+        Self::around(region.center(), region.half())
+    }
+
+    /// The beam once space is moved by `-from` and stretched by `by`, grown by `pad` and by its own rounding.
+    #[inline]
+    pub fn mapped(&self, from: D::Vector, by: D::Vector, pad: f32) -> Self {
+        let error = (self.origin.abs_each() + from.abs_each() + self.half) * ROUNDING;
+        Self {
+            origin: (self.origin - from).mul_each(by),
+            half: (self.half + error).mul_each(by) + D::Vector::splat(pad),
+            direction: self.direction.mul_each(by),
+            length: self.length,
+        }
+    }
+
+    /// The part of `span` during which the beam is between `low` and `high` on one axis. Empty if it ends first.
+    #[inline]
+    pub fn clip_axis(&self, axis: usize, low: f32, high: f32, span: (f32, f32)) -> (f32, f32) {
+        let (origin, half, speed) = (self.origin.get(axis), self.half.get(axis), self.direction.get(axis));
+        let (low, high) = (low - half - origin, high + half - origin);
+        if speed == 0.0 {
+            return if low <= 0.0 && high >= 0.0 { span } else { (1.0, -1.0) };
+        }
+        let (enter, leave) = if speed > 0.0 { (low, high) } else { (high, low) };
+        (max(enter / speed, span.0), min(leave / speed, span.1))
+    }
+
+    /// When the beam enters and leaves a box.
+    pub fn clip(&self, bounds: &Aabb<D>) -> Option<(f32, f32)> {
+        let span = (0..D::Vector::LEN)
+            .fold((0.0, self.length), |span, i| self.clip_axis(i, bounds.min.get(i), bounds.max.get(i), span));
+        (span.0 <= span.1).then_some(span)
+    }
+
+    /// The box around a part of the beam.
+    #[inline]
+    pub fn bounds(&self, (from, to): (f32, f32)) -> Aabb<D> {
+        let (from, to) = (self.origin + self.direction * from, self.origin + self.direction * to);
+        Aabb { min: from.min_each(to) - self.half, max: from.max_each(to) + self.half }
+    }
+
+    /// Visits the unit cells of a grid that the beam may touch, slice by slice in the order of travel.
+    /// `visit` also gets the beam's box in that slice, and returns the length still of interest.
+    pub fn walk(&self, size: [u32; 3], mut visit: impl FnMut([u32; 3], &Aabb<D>) -> f32) {
+        let grid = Aabb { min: D::Vector::ZERO, max: super::vector(size.map(|n| n as f32)) };
+        let Some(mut span) = self.clip(&grid) else { return };
+        let cells = |bounds: &Aabb<D>| {
+            let range =
+                |i, count: u32| (bounds.min.get(i) as u32, (bounds.max.get(i) as u32).saturating_add(1).min(count));
+            [range(0, size[0]), range(1, size[1]), range(2, size[2])]
+        };
+        let speed = self.direction.abs_each();
+        let axis = (1..D::Vector::LEN).fold(0, |best, i| if speed.get(i) > speed.get(best) { i } else { best });
+        let (first, end) = cells(&self.bounds(span)).get(axis).copied().unwrap_or_default();
+        // A beam that does not move is one thick slice.
+        let moves = span.1 > span.0;
+        for step in 0..if moves { end.saturating_sub(first) } else { 1 } {
+            let slice = if self.direction.get(axis) < 0.0 { end - 1 - step } else { first + step };
+            let within = if moves { self.clip_axis(axis, slice as f32, (slice + 1) as f32, span) } else { span };
+            if within.0 > span.1 {
+                return;
+            }
+            let bounds = self.bounds(within);
+            let mut ranges = cells(&bounds);
+            if let Some(range) = ranges.get_mut(axis).filter(|_| moves) {
+                *range = (slice, slice + 1);
+            }
+            let [xs, ys, zs] = ranges;
+            for z in zs.0..zs.1 {
+                for y in ys.0..ys.1 {
+                    for x in xs.0..xs.1 {
+                        span.1 = min(visit([x, y, z], &bounds), span.1);
+                        if span.1 < 0.0 {
+                            return;
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

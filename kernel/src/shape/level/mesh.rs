@@ -1,0 +1,195 @@
+//! Polylines and triangle meshes.
+
+use super::tree::Tree;
+use super::{Beam, Piece, Pieces};
+use crate::error::{Error, check};
+use crate::math::{Aabb, D2, D3, Hasher, Space};
+use crate::shape::ShapeDim;
+
+/// A chain of two-sided segments; in 3D, a wire. Segment `i` runs from point `i` to the next.
+///
+/// To close it, repeat the first point. A closed polyline in 2D has the mass of the area that it encloses.
+///
+/// ```
+/// use mote_physics::shape::Polyline2;
+/// use mote_physics::{Shape, Vec2};
+///
+/// let points = [Vec2::new(-5.0, 1.0), Vec2::new(0.0, 0.0), Vec2::new(5.0, 1.0)];
+/// let mut tree = [0; Polyline2::tree_len(3)];
+/// let valley = Polyline2::new(&points, &mut tree)?;
+/// let shape = Shape::polyline(&valley);
+/// # Ok::<(), mote_physics::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Polyline<'a, D: Space> {
+    points: &'a [D::Vector],
+    tree: Tree<'a, D>,
+}
+
+/// A chain of segments in the plane.
+pub type Polyline2<'a> = Polyline<'a, D2>;
+/// A wire in space.
+pub type Polyline3<'a> = Polyline<'a, D3>;
+
+/// Triangles over up to 65,536 shared points: two-sided in 3D, filled in 2D.
+///
+/// To keep its search tree in flash, build it in a build script, print [`tree`](Self::tree), and pass that to
+/// [`from_parts`](Self::from_parts) in a `static`.
+///
+/// ```
+/// use mote_physics::shape::Trimesh3;
+/// use mote_physics::{Shape, Vec3};
+///
+/// let points = [[-4.0, 0.0, -4.0], [-4.0, 0.0, 4.0], [4.0, 0.0, 4.0], [4.0, 0.0, -4.0]].map(Vec3::from);
+/// let mut tree = [0; Trimesh3::tree_len(2)];
+/// let floor = Trimesh3::new(&points, &[[0, 1, 2], [0, 2, 3]], &mut tree)?;
+/// let shape = Shape::trimesh(&floor);
+/// # Ok::<(), mote_physics::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Trimesh<'a, D: Space> {
+    points: &'a [D::Vector],
+    triangles: &'a [[u16; 3]],
+    tree: Tree<'a, D>,
+}
+
+/// Filled triangles in the plane.
+pub type Trimesh2<'a> = Trimesh<'a, D2>;
+/// A surface of triangles in space.
+pub type Trimesh3<'a> = Trimesh<'a, D3>;
+
+impl<'a, D: ShapeDim> Polyline<'a, D> {
+    /// How many words the search tree of a polyline with this many points takes.
+    pub const fn tree_len(points: usize) -> usize {
+        Tree::<D>::len(points.saturating_sub(1))
+    }
+
+    /// Builds the search tree in `tree`, which needs [`tree_len`](Self::tree_len) words.
+    pub fn new(points: &'a [D::Vector], tree: &'a mut [u32]) -> Result<Self, Error> {
+        let bare = Self::from_parts(points, &[]);
+        bare.check_points()?;
+        Ok(Self { points, tree: Tree::build(bare.count(), tree, &|number| bare.piece(number).bounds())? })
+    }
+
+    /// A polyline with a tree that was built earlier. A world checks it when it is given a shape with it.
+    pub const fn from_parts(points: &'a [D::Vector], tree: &'a [u32]) -> Self {
+        Self { points, tree: Tree::new(tree) }
+    }
+
+    /// The points.
+    pub const fn points(&self) -> &'a [D::Vector] {
+        self.points
+    }
+
+    /// The search tree. It is the same on every target, and may change between releases.
+    pub const fn tree(&self) -> &'a [u32] {
+        self.tree.words
+    }
+
+    fn count(&self) -> usize {
+        self.points.len().saturating_sub(1)
+    }
+
+    fn check_points(&self) -> Result<(), Error> {
+        check_finite::<D>(self.points)?;
+        let has_length = self.points.iter().any(|point| Some(point) != self.points.first());
+        if has_length { Ok(()) } else { Err(Error::Invalid("points must hold at least two that differ")) }
+    }
+}
+
+impl<D: ShapeDim> Pieces<D> for Polyline<'_, D> {
+    fn validate(&self) -> Result<(), Error> {
+        self.check_points()?;
+        self.tree.validate(self.count(), &|number| self.piece(number).bounds())
+    }
+
+    fn bounds(&self) -> Aabb<D> {
+        self.tree.bounds()
+    }
+
+    fn piece(&self, number: u32) -> Piece<D> {
+        let ends = self.points.get(number as usize..).and_then(<[_]>::first_chunk);
+        Piece::Segment(ends.copied().unwrap_or_default())
+    }
+
+    fn search(&self, beam: &Beam<D>, visit: &mut dyn FnMut(u32) -> f32) {
+        self.tree.search(self.count(), beam, visit);
+    }
+
+    fn fingerprint(&self, hasher: &mut Hasher) {
+        self.points.iter().for_each(|&point| hasher.vector(point));
+    }
+}
+
+impl<'a, D: ShapeDim> Trimesh<'a, D> {
+    /// How many words the search tree of a mesh with this many triangles takes.
+    pub const fn tree_len(triangles: usize) -> usize {
+        Tree::<D>::len(triangles)
+    }
+
+    /// Builds the search tree in `tree`, which needs [`tree_len`](Self::tree_len) words.
+    pub fn new(points: &'a [D::Vector], triangles: &'a [[u16; 3]], tree: &'a mut [u32]) -> Result<Self, Error> {
+        let bare = Self::from_parts(points, triangles, &[]);
+        bare.check_triangles()?;
+        Ok(Self { tree: Tree::build(triangles.len(), tree, &|number| bare.piece(number).bounds())?, ..bare })
+    }
+
+    /// A mesh with a tree that was built earlier. A world checks it when it is given a shape with it.
+    pub const fn from_parts(points: &'a [D::Vector], triangles: &'a [[u16; 3]], tree: &'a [u32]) -> Self {
+        Self { points, triangles, tree: Tree::new(tree) }
+    }
+
+    /// The points.
+    pub const fn points(&self) -> &'a [D::Vector] {
+        self.points
+    }
+
+    /// The numbers of each triangle's points.
+    pub const fn triangles(&self) -> &'a [[u16; 3]] {
+        self.triangles
+    }
+
+    /// The search tree. It is the same on every target, and may change between releases.
+    pub const fn tree(&self) -> &'a [u32] {
+        self.tree.words
+    }
+
+    fn check_triangles(&self) -> Result<(), Error> {
+        check_finite::<D>(self.points)?;
+        if self.triangles.is_empty() {
+            return Err(Error::Invalid("indices must hold at least one triangle"));
+        }
+        let in_range = self.triangles.iter().flatten().all(|&index| usize::from(index) < self.points.len());
+        if in_range { Ok(()) } else { Err(Error::OutOfRange("indices")) }
+    }
+}
+
+impl<D: ShapeDim> Pieces<D> for Trimesh<'_, D> {
+    fn validate(&self) -> Result<(), Error> {
+        self.check_triangles()?;
+        self.tree.validate(self.triangles.len(), &|number| self.piece(number).bounds())
+    }
+
+    fn bounds(&self) -> Aabb<D> {
+        self.tree.bounds()
+    }
+
+    fn piece(&self, number: u32) -> Piece<D> {
+        let [a, b, c] = self.triangles.get(number as usize).copied().unwrap_or_default();
+        let point = |index| self.points.get(usize::from(index)).copied().unwrap_or_default();
+        Piece::Triangle([point(a), point(b), point(c)])
+    }
+
+    fn search(&self, beam: &Beam<D>, visit: &mut dyn FnMut(u32) -> f32) {
+        self.tree.search(self.triangles.len(), beam, visit);
+    }
+
+    fn fingerprint(&self, hasher: &mut Hasher) {
+        self.points.iter().for_each(|&point| hasher.vector(point));
+        self.triangles.iter().flatten().for_each(|&index| hasher.word(index.into()));
+    }
+}
+
+fn check_finite<D: Space>(points: &[D::Vector]) -> Result<(), Error> {
+    points.iter().try_for_each(|&point| check::finite(point, "points").map(drop))
+}

@@ -1,0 +1,228 @@
+//! The search tree of a polyline or trimesh: plain words that can lie in flash.
+//!
+//! It is a complete binary tree, so it needs no links: node `i`, counted from 1, has the children `2i` and `2i + 1`.
+//! A leaf holds two pieces. The words are:
+//!
+//! 1. The bounds, as the bits of two vectors.
+//! 2. For each node and axis, the ends of its box in two 16-bit halves. Searching them takes no float arithmetic.
+//! 3. The pieces' numbers, in the order of the leaves.
+//!
+//! That is 16 bytes a triangle. A tree split by surface area would be tighter, at twice the size.
+
+use core::marker::PhantomData;
+
+use super::Beam;
+use crate::error::Error;
+use crate::math::{Aabb, Space, Vector, max, min};
+
+/// The longest side of the bounds, in the units of the nodes' boxes.
+const STEPS: f32 = 65_000.0;
+/// A beam that travels farther than this many steps is worth ordering the children and clipping it to their boxes.
+const LONG: f32 = 2048.0;
+/// So that the counts of words fit any `usize`.
+const MAX_PIECES: usize = 1 << 24;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tree<'a, D> {
+    pub words: &'a [u32],
+    space: PhantomData<D>,
+}
+
+/// The least and the greatest step of a box on each axis.
+type Steps = [(u32, u32); 3];
+
+impl<'a, D: Space> Tree<'a, D> {
+    const AXES: usize = D::Vector::LEN;
+
+    pub const fn new(words: &'a [u32]) -> Self {
+        Self { words, space: PhantomData }
+    }
+
+    pub const fn len(pieces: usize) -> usize {
+        // Two vectors and 2·leaves − 1 nodes.
+        (pieces.saturating_add(1) | 1).saturating_mul(Self::AXES).saturating_add(pieces)
+    }
+
+    /// Where the pieces' numbers start.
+    const fn order_start(pieces: usize) -> usize {
+        Self::len(pieces) - pieces
+    }
+
+    pub fn build(pieces: usize, words: &'a mut [u32], bounds_of: &dyn Fn(u32) -> Aabb<D>) -> Result<Self, Error> {
+        if pieces > MAX_PIECES {
+            return Err(Error::OutOfRange("indices"));
+        }
+        let words = words.get_mut(..Self::len(pieces)).ok_or(Error::LengthMismatch("tree"))?;
+        let bounds = (1..pieces as u32).fold(bounds_of(0), |bounds, piece| bounds.union(&bounds_of(piece)));
+        crate::error::check::finite(bounds.max - bounds.min, "points")?;
+        let corners = [bounds.min, bounds.max].into_iter().flat_map(|v| (0..Self::AXES).map(move |i| v.get(i)));
+        words.iter_mut().zip(corners).for_each(|(word, x)| *word = x.to_bits());
+
+        let leaves = pieces.div_ceil(2);
+        let order = words.get_mut(Self::order_start(pieces)..).unwrap_or_default();
+        order.iter_mut().enumerate().for_each(|(number, word)| *word = number as u32);
+        for node in 1..leaves {
+            let (first, last) = (rank(descend(node, 0, leaves), leaves), rank(descend(node, 1, leaves), leaves));
+            let part = order.get_mut(2 * first..pieces.min(2 * last + 2)).unwrap_or_default();
+            let center = |piece| bounds_of(piece).center();
+            let empty = Aabb::<D> { min: D::Vector::splat(f32::MAX), max: D::Vector::splat(f32::MIN) };
+            let spread = part.iter().fold(empty, |all, &piece| all.union(&Aabb::point(center(piece)))).half();
+            let axis = (1..Self::AXES).fold(0, |best, i| if spread.get(i) > spread.get(best) { i } else { best });
+            // Ties go by number, which keeps the two halves of a quad together.
+            heap_sort(part, |a, b| (center(a).get(axis), a) < (center(b).get(axis), b));
+        }
+        for node in (1..2 * leaves).rev() {
+            let steps = Tree::<D>::new(words).fit(node, pieces, bounds_of);
+            let slots = words.iter_mut().skip((node + 1) * Self::AXES).take(Self::AXES);
+            slots.zip(steps).for_each(|(word, (low, high))| *word = low | high << 16);
+        }
+        Ok(Self::new(words))
+    }
+
+    /// Checks that this is a tree of these pieces.
+    pub fn validate(&self, pieces: usize, bounds_of: &dyn Fn(u32) -> Aabb<D>) -> Result<(), Error> {
+        if pieces > MAX_PIECES || self.words.len() != Self::len(pieces) {
+            return Err(Error::LengthMismatch("tree"));
+        }
+        let (bounds, order) = (self.bounds(), self.words.get(Self::order_start(pieces)..).unwrap_or_default());
+        let holds = |&piece: &u32| (piece as usize) < pieces && bounds.contains(&bounds_of(piece));
+        let fits = |node| self.steps(node) == self.fit(node, pieces, bounds_of);
+        let valid =
+            (bounds.max - bounds.min).is_finite() && order.iter().all(holds) && (1..2 * pieces.div_ceil(2)).all(fits);
+        if valid { Ok(()) } else { Err(Error::Invalid("the tree was not built for these points")) }
+    }
+
+    pub fn bounds(&self) -> Aabb<D> {
+        let vector = |start| D::Vector::from_fn(|i| f32::from_bits(self.words.get(start + i).copied().unwrap_or(0)));
+        Aabb { min: vector(0), max: vector(Self::AXES) }
+    }
+
+    /// A beam in the units of the nodes' boxes.
+    #[inline]
+    fn in_steps(&self, beam: &Beam<D>, pad: f32) -> Beam<D> {
+        let bounds = self.bounds();
+        let per_unit = STEPS / max((bounds.max - bounds.min).reduce(max), 1e-20);
+        beam.mapped(bounds.min, D::Vector::splat(per_unit), pad)
+    }
+
+    #[inline(always)]
+    fn steps(&self, node: usize) -> Steps {
+        let start = (node + 1) * Self::AXES;
+        let words = self.words.get(start..start + Self::AXES).unwrap_or_default();
+        let ends = |i| words.get(i).map_or((0, 0), |word: &u32| (word & 0xffff, word >> 16));
+        [ends(0), ends(1), ends(2)]
+    }
+
+    #[inline]
+    fn leaf(&self, node: usize, pieces: usize) -> impl Iterator<Item = u32> {
+        let start = Self::order_start(pieces) + 2 * rank(node, pieces.div_ceil(2));
+        self.words.get(start..).unwrap_or_default().iter().take(2).copied()
+    }
+
+    /// The box that a node should have, given its children's.
+    fn fit(&self, node: usize, pieces: usize, bounds_of: &dyn Fn(u32) -> Aabb<D>) -> Steps {
+        let join = |a: Steps, b: Steps| {
+            let axis = |a: (u32, u32), b: (u32, u32)| (a.0.min(b.0), a.1.max(b.1));
+            [axis(a[0], b[0]), axis(a[1], b[1]), axis(a[2], b[2])]
+        };
+        if node < pieces.div_ceil(2) {
+            return join(self.steps(2 * node), self.steps(2 * node + 1));
+        }
+        let steps_of = |piece| quantize(&self.in_steps(&Beam::over(&bounds_of(piece)), 0.0).bounds((0.0, 0.0)));
+        self.leaf(node, pieces).map(steps_of).fold([(u32::MAX, 0); 3], join)
+    }
+
+    pub fn search(&self, pieces: usize, beam: &Beam<D>, visit: &mut dyn FnMut(u32) -> f32) {
+        let leaves = pieces.div_ceil(2);
+        let beam = self.in_steps(beam, 0.5);
+        let Some(mut span) = beam.clip(&unquantize(self.steps(1))) else { return };
+        let mut region = quantize(&beam.bounds(span));
+        let long = beam.direction.abs_each().reduce(max) * (span.1 - span.0) > LONG;
+
+        // One bit for each ancestor, the nearest lowest: set while its other child is still to be searched.
+        let (mut node, mut trail) = (1, 0_u32);
+        for _ in 0..2 * leaves {
+            let steps = self.steps(node);
+            let overlaps = steps.iter().zip(&region).take(Self::AXES).all(|(a, b)| a.0 <= b.1 && b.0 <= a.1);
+            if overlaps && (!long || Beam { length: span.1, ..beam }.clip(&unquantize(steps)).is_some()) {
+                if node < leaves {
+                    node = 2 * node + usize::from(long && self.second_is_nearer(node, beam.direction));
+                    trail = trail << 1 | 1;
+                    continue;
+                }
+                for piece in self.leaf(node, pieces) {
+                    let length = visit(piece);
+                    if length < 0.0 {
+                        return;
+                    } else if length < span.1 {
+                        span = (min(span.0, length), length);
+                        region = quantize(&beam.bounds(span));
+                    }
+                }
+            }
+            if trail == 0 {
+                return;
+            }
+            let done = trail.trailing_zeros();
+            (node, trail) = ((node >> done) ^ 1, (trail >> done) ^ 1);
+        }
+    }
+
+    #[inline(never)]
+    fn second_is_nearer(&self, parent: usize, direction: D::Vector) -> bool {
+        let center = |node| unquantize::<D>(self.steps(node)).center();
+        (center(2 * parent + 1) - center(2 * parent)).dot(direction) < 0.0
+    }
+}
+
+/// Step `n` stands for all from `n` to `n + 1`.
+#[inline]
+fn quantize<D: Space>(bounds: &Aabb<D>) -> Steps {
+    let ends = |i| (u32::from(bounds.min.get(i) as u16), u32::from(bounds.max.get(i) as u16));
+    [ends(0), ends(1), ends(2)]
+}
+
+#[inline]
+fn unquantize<D: Space>(steps: Steps) -> Aabb<D> {
+    Aabb {
+        min: super::vector(steps.map(|ends| ends.0 as f32)),
+        max: super::vector(steps.map(|ends| (ends.1 + 1) as f32)),
+    }
+}
+
+/// The first (`side` 0) or the last (1) leaf under a node.
+fn descend(node: usize, side: usize, leaves: usize) -> usize {
+    (0..32).fold(node, |node, _| if node < leaves { 2 * node + side } else { node })
+}
+
+/// A leaf's place from left to right. Those on the deepest level come first.
+#[inline]
+fn rank(leaf: usize, leaves: usize) -> usize {
+    let deepest = leaves.checked_next_power_of_two().unwrap_or(0);
+    if leaf >= deepest { leaf - deepest } else { leaf + leaves - deepest }
+}
+
+/// Sorts in place, with no recursion and no path to a panic.
+fn heap_sort(items: &mut [u32], less: impl Fn(u32, u32) -> bool) {
+    let sift = |heap: &mut [u32], mut parent: usize| {
+        for _ in 0..32 {
+            let (Some(&top), Some(&left)) = (heap.get(parent), heap.get(2 * parent + 1)) else { return };
+            let (child, larger) = match heap.get(2 * parent + 2) {
+                Some(&right) if less(left, right) => (2 * parent + 2, right),
+                _ => (2 * parent + 1, left),
+            };
+            match heap.get_disjoint_mut([parent, child]) {
+                Ok([above, below]) if less(top, larger) => (*above, *below) = (larger, top),
+                _ => return,
+            }
+            parent = child;
+        }
+    };
+    (0..items.len() / 2).rev().for_each(|parent| sift(items, parent));
+    for end in (1..items.len()).rev() {
+        if let Some([first, .., last]) = items.get_mut(..=end) {
+            core::mem::swap(first, last);
+        }
+        sift(items.get_mut(..end).unwrap_or_default(), 0);
+    }
+}
