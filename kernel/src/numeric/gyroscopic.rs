@@ -34,9 +34,10 @@ pub(super) fn free_local_spin(spin: Vec3, inertia: &Sym3, dt: f32) -> Vec3 {
         momentum = inertia * next;
     }
     // Kahan's energy swings by O(h²). Scaling moves that swing into |L|, where it cannot feed a pile of bodies.
-    // 2E/(E + E′) is just under √(E/E′), and as an increment it rounds without bias.
+    // √(1 + x) − 1 is written so that it rounds without bias: a plain root loses 0.2% in ten minutes.
     let reached = next.dot(momentum);
-    let next = next + next * ((energy - reached) / (energy + reached));
+    let lack = (energy - reached) / reached;
+    let next = next + next * (lack / (1.0 + sqrt(1.0 + lack)));
     if next.is_finite() { next } else { spin }
 }
 
@@ -84,7 +85,6 @@ mod tests {
             ];
             worst = core::array::from_fn(|i| worst[i].max(errors[i].abs()));
         }
-        std::println!("{worst:?}");
         worst
     }
 
