@@ -8,6 +8,6 @@ mod mass;
 
 pub(crate) use convex::Convex;
 pub(crate) use facet::{with_segment, with_triangle};
-pub use hull::{Hull, Hull2, Hull3, HullPlane};
+pub use hull::{Hull, Hull2, Hull2Buffer, Hull3, Hull3Buffer, HullPlane};
 pub use level::*;
 pub(crate) use mass::{MassProperties, ShapeDim};

@@ -126,6 +126,15 @@ fn nearest_on_hull<D: ShapeDim>(hull: &Hull<D>, scale: D::Vector, point: D::Vect
                 (offset, least) = (rest, rest.length_squared());
             }
         }
+        // Of two faces that are almost one plane, rounding may have picked the wrong one.
+        let (level, up) = (height - 0.01 * sqrt(least), plane.normal);
+        for (other, plane) in hull.scaled_planes(scale).enumerate().filter(|_| !hull.is_flat()) {
+            let height = plane.distance(point);
+            let is_twin = other != face && height > level && plane.normal.dot(up) > 0.999;
+            if is_twin && is_over_face(hull, scale, other, plane.normal, point) {
+                return (plane.normal, height);
+            }
+        }
         if hull.planes().is_empty() {
             // On a wire, any direction across it will do.
             let edge = corner(1) - corner(0);

@@ -1,13 +1,35 @@
 //! Convex hulls: borrowed data, and builders that need no heap.
 
+mod cloud;
+mod polygon;
+mod polyhedron;
+mod surface;
+
+pub use polygon::Hull2Buffer;
+pub use polyhedron::Hull3Buffer;
+
 use super::{Convex, ShapeDim};
 use crate::error::{Error, check};
 use crate::math::{D2, D3, Hasher, Space, Vec2, Vec3, Vector};
 
 /// A convex polygon or polyhedron, borrowed from a buffer or from flash.
 ///
-/// Build one with `Hull2Buffer` or `Hull3Buffer`. To keep it in flash, build it on the desktop, print what its
-/// getters return, and pass that to `from_parts` in a `static`.
+/// Build one with a [`Hull2Buffer`] or a [`Hull3Buffer`]. To keep it in flash, build it on the desktop, print what its
+/// getters return, and pass that to `from_parts` in a `static`. `host-sim export` does so for a scene's hulls.
+///
+/// ```
+/// use mote_physics::Vec2;
+/// use mote_physics::shape::{Hull2, HullPlane};
+///
+/// static WEDGE: Hull2 = Hull2::from_parts(
+///     &[Vec2::new(0.0, 0.0), Vec2::new(4.0, 0.0), Vec2::new(0.0, 3.0)],
+///     &[
+///         HullPlane { normal: Vec2::new(0.0, -1.0), offset: 0.0 },
+///         HullPlane { normal: Vec2::new(0.6, 0.8), offset: 2.4 },
+///         HullPlane { normal: Vec2::new(-1.0, 0.0), offset: 0.0 },
+///     ],
+/// );
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hull<'a, D: Space> {
     vertices: &'a [D::Vector],
@@ -228,3 +250,4 @@ fn is_one<V: Vector>(scale: V) -> bool {
 }
 
 const FLAT: Error = Error::Invalid("points must enclose an area in 2D, or a volume in 3D");
+const TOO_MANY: Error = Error::Invalid("points have more corners than the hull's buffer holds, or more than 128");
