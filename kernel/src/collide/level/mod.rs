@@ -12,6 +12,8 @@ mod placed;
 mod ray;
 mod seams;
 mod sweep;
+#[cfg(test)]
+mod tests;
 
 pub(super) use field_shape::FieldShape;
 pub(super) use mosaic::Mosaic;

@@ -50,19 +50,14 @@ impl<D: CollideDim> Footing<D> {
         Self { plane: *plane, lowest, gap: plane.distance(lowest) }
     }
 
-    /// The face that parts the two best, among those that look toward the shape.
+    /// Visits the faces that look toward the shape.
     #[inline(never)]
-    fn best(piece: &Piece<D>, b: &Placed<D>) -> Option<Self> {
-        let (center, mut best) = (b.center(), None::<Self>);
+    fn each(piece: &Piece<D>, b: &Placed<D>, visit: &mut dyn FnMut(&Self)) {
         piece.faces(&mut |plane, _| {
-            if plane.distance(center) > 0.0 {
-                let footing = Self::on(plane, b);
-                if best.as_ref().is_none_or(|best| footing.gap > best.gap) {
-                    best = Some(footing);
-                }
+            if plane.distance(b.center()) > 0.0 {
+                visit(&Self::on(plane, b));
             }
         });
-        best
     }
 }
 
@@ -91,7 +86,12 @@ pub fn touch<D: CollideDim>(level: &Mosaic<D>, b: &Placed<D>, tol: Tolerance, pa
     });
 
     // On most ground the faces settle everything, and no general test runs.
-    nearby.each(&mut |number, piece| nearby.add_face(number, piece, patches));
+    nearby.each(&mut |number, piece| {
+        // A patch that overlaps may yet turn out to be an inner wall.
+if !patches.iter().any(|patch| is_behind(piece, patch, tol.slop) && patch.gap() > -FLUSH * tol.slop) {
+            Footing::each(piece, b, &mut |footing| nearby.add_face(number, piece, footing, patches));
+        }
+    });
     nearby.prune(patches);
     let mut ghosts = Ghosts { deepest: None, missed_a_patch: false };
     nearby.each(&mut |number, piece| nearby.add_any(number, piece, patches, &mut ghosts));
@@ -162,20 +162,23 @@ impl<D: CollideDim> Nearby<'_, D> {
         Some((patch, leads))
     }
 
-    /// Adds a contact if the shape's lowest point is over a face of the piece.
+    /// Adds a contact if the shape's lowest point is over this face of the piece.
     #[inline(never)]
-    fn add_face(&self, number: u32, piece: &Piece<D>, patches: &mut Patches<D>) {
-        let Tolerance { margin, slop } = self.tol;
-        if patches.iter().any(|patch| is_behind(piece, patch, slop)) {
+    fn add_face(&self, number: u32, piece: &Piece<D>, footing: &Footing<D>, patches: &mut Patches<D>) {
+        let (Tolerance { margin, slop }, &Footing { plane, lowest, gap }) = (self.tol, footing);
+        let foot = lowest - plane.normal * gap;
+        if gap > margin || !piece.touches(foot, piece.rounding_error()) {
             return;
         }
-        let Some(Footing { plane, lowest, gap }) = Footing::best(piece, self.b) else { return };
-        let foot = lowest - plane.normal * gap;
-        // Deeper than a slop, the way out may be sideways.
-        if !(-slop..=margin).contains(&gap)
-            || !piece.touches(foot, piece.rounding_error())
-            || piece.is_solid() && !self.is_exposed(foot, plane.normal)
-        {
+        let is_borne = |point: D::Vector| {
+            let foot = point - plane.normal * plane.distance(point);
+            let bears = |piece: &Piece<D>| piece.touches(foot, flush(piece, slop));
+            bears(piece) || self.any_at(foot, &bears)
+        };
+        // A corner that is well below the plane may have come in from the side, as under the tread of a stair.
+        let depth = -gap - self.b.shape.rounding();
+        let is_on_top = depth <= slop || depth <= 12.0 * slop && is_borne(self.b.center());
+        if !is_on_top || piece.is_solid() && !self.is_exposed(foot, plane.normal) {
             return;
         }
         let Some((patch, leads)) = self.open(number, piece, plane.normal, gap, patches) else { return };
@@ -183,12 +186,10 @@ impl<D: CollideDim> Nearby<'_, D> {
         let mut overhangs = false;
         let is_polygon = self.b.each_corner(plane.normal, &mut |corner| {
             let gap = plane.distance(corner);
-            let foot = corner - plane.normal * gap;
             if gap > margin {
                 return;
             }
-            let bears = |piece: &Piece<D>| piece.touches(foot, flush(piece, slop));
-            if bears(piece) || self.any_at(foot, &bears) {
+            if is_borne(corner) {
                 patch.add_corner(corner, gap, slop);
             } else {
                 overhangs = true;
@@ -208,7 +209,9 @@ impl<D: CollideDim> Nearby<'_, D> {
             }
             is_hidden = true;
         }
-        if Footing::best(piece, self.b).is_some_and(|footing| footing.gap > self.tol.margin) {
+        let mut is_clear = false;
+Footing::each(piece, self.b, &mut |footing| is_clear |= footing.gap > self.tol.margin);
+if is_clear {
             return;
         }
         let mut manifold = Manifold::EMPTY;
@@ -229,6 +232,8 @@ impl<D: CollideDim> Nearby<'_, D> {
                 ghosts.missed_a_patch |= leads && ghosts.deepest.is_some() && !self.b.is_ball();
             }
         } else if let Some(patch) = patches.facing(normal, SIMILAR_NORMAL).filter(|_| !self.b.is_ball()) {
+            // Measured along another normal, a lent point must not seem deeper than the real ones.
+            manifold.points_mut().iter_mut().for_each(|point| point.separation = max(point.separation, patch.gap()));
             patch.add_all(&manifold, slop);
         } else if !is_hidden && ghosts.deepest.is_none_or(|(_, deepest)| gap < deepest) {
             ghosts.deepest = Some((number, gap));
@@ -243,10 +248,18 @@ impl<D: CollideDim> Nearby<'_, D> {
             return false;
         }
         let hides = |front: &Patch<D>, back: &Patch<D>| is_behind(&self.level.piece(back.piece), front, self.tol.slop);
+        // Where two hide each other they meet in an edge, and rule 2 applies there.
+        let is_inner = |patch: &Patch<D>, other: &Patch<D>| {
+            let (normal, across) = (patch.manifold.normal, other.manifold.normal);
+            patch.manifold.points().iter().all(|point| {
+                let foot = point.position - normal * (0.5 * point.separation);
+                !self.is_exposed(foot - across * (across.dot(foot) - other.offset), normal)
+            })
+        };
         let mut pruned = false;
         for slot in 0..2 * D::Vector::LEN {
             let Some(patch) = patches.get(slot) else { continue };
-            let wins = |other: &Patch<D>| hides(other, patch) && (other.gap() >= patch.gap() || !hides(patch, other));
+            let wins = |other: &Patch<D>| {hides(other, patch) && (!hides(patch, other) || is_inner(patch, other) || other.gap() >= patch.gap() && !is_inner(other, patch))};
             if patches.iter().any(|other| !core::ptr::eq(other, patch) && wins(other)) {
                 patches.remove(slot);
                 pruned = true;
