@@ -88,7 +88,7 @@ pub fn touch<D: CollideDim>(level: &Mosaic<D>, b: &Placed<D>, tol: Tolerance, pa
     // On most ground the faces settle everything, and no general test runs.
     nearby.each(&mut |number, piece| {
         // A patch that overlaps may yet turn out to be an inner wall.
-if !patches.iter().any(|patch| is_behind(piece, patch, tol.slop) && patch.gap() > -FLUSH * tol.slop) {
+        if !patches.iter().any(|patch| is_behind(piece, patch, tol.slop) && patch.gap() > -FLUSH * tol.slop) {
             Footing::each(piece, b, &mut |footing| nearby.add_face(number, piece, footing, patches));
         }
     });
@@ -210,8 +210,8 @@ impl<D: CollideDim> Nearby<'_, D> {
             is_hidden = true;
         }
         let mut is_clear = false;
-Footing::each(piece, self.b, &mut |footing| is_clear |= footing.gap > self.tol.margin);
-if is_clear {
+        Footing::each(piece, self.b, &mut |footing| is_clear |= footing.gap > self.tol.margin);
+        if is_clear {
             return;
         }
         let mut manifold = Manifold::EMPTY;
@@ -259,7 +259,12 @@ if is_clear {
         let mut pruned = false;
         for slot in 0..2 * D::Vector::LEN {
             let Some(patch) = patches.get(slot) else { continue };
-            let wins = |other: &Patch<D>| {hides(other, patch) && (!hides(patch, other) || is_inner(patch, other) || other.gap() >= patch.gap() && !is_inner(other, patch))};
+            let wins = |other: &Patch<D>| {
+                hides(other, patch)
+                    && (!hides(patch, other)
+                        || is_inner(patch, other)
+                        || other.gap() >= patch.gap() && !is_inner(other, patch))
+            };
             if patches.iter().any(|other| !core::ptr::eq(other, patch) && wins(other)) {
                 patches.remove(slot);
                 pruned = true;

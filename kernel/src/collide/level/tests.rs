@@ -11,7 +11,9 @@ use crate::collide::pair;
 use crate::collide::shape::Shape;
 use crate::math::{D2, D3, Inertia, Pose, Rotation, Vec2, Vec3, Vector};
 use crate::shape::level::vector;
-use crate::shape::{Convex, Heightfield2, Heightfield3, Polyline, SphericalHeightfield, Trimesh, Union, Voxels2, Voxels3};
+use crate::shape::{
+    Convex, Heightfield2, Heightfield3, Polyline, SphericalHeightfield, Trimesh, Union, Voxels2, Voxels3,
+};
 
 const TOL: Tolerance = Tolerance { margin: 0.02, slop: 0.005 };
 
@@ -100,7 +102,8 @@ fn has_no_seams<D: CollideDim>(floor: &Shape<D>, top: f32) {
         let position = vector::<D::Vector>([4.0 + at.get(0), top + gap, 4.0 + at.get(2)]) - lowest;
         let found = manifolds(floor, &b, &Pose { position, rotation });
         let normals: Vec<_> = found.iter().map(|m| (m.normal, gap_of(m))).collect();
-        let context = std::format!("case {case}: {b:?} at {position:?} {rotation:?}, gap {gap}, {floor:?}: {normals:?}");
+        let context =
+            std::format!("case {case}: {b:?} at {position:?} {rotation:?}, gap {gap}, {floor:?}: {normals:?}");
         assert_eq!(found.len(), 1, "{context}");
         assert!((found[0].normal - up).length() < 1e-4, "{context}");
         assert!((gap_of(&found[0]) - gap).abs() < 1e-3, "{context}");
@@ -109,7 +112,8 @@ fn has_no_seams<D: CollideDim>(floor: &Shape<D>, top: f32) {
 
 #[test]
 fn a_flat_floor_gives_one_upright_manifold_in_2d() {
-    let strip = (0..8).flat_map(|x| [[0, 0], [1, 0], [1, 1], [0, 0], [1, 1], [0, 1]].map(|[u, v]| [(x + u) as f32, v as f32, 0.0]));
+    let strip = (0..8)
+        .flat_map(|x| [[0, 0], [1, 0], [1, 1], [0, 0], [1, 1], [0, 1]].map(|[u, v]| [(x + u) as f32, v as f32, 0.0]));
     has_no_seams::<D2>(&line((0..33).map(|x| [0.25 * x as f32, 1.0, 0.0])), 1.0);
     has_no_seams::<D2>(&mesh(strip), 1.0);
     has_no_seams(&Shape::heightfield(keep(Heightfield2::new(&[1.0; 9], 1.0))), 1.0);
@@ -129,7 +133,9 @@ fn a_box_on_many_triangles_stands_on_its_four_corners() {
         let found = manifolds(&floor, &b, &Pose::at(Vec3::new(4.2, 0.499, 3.9)));
         assert_eq!((found.len(), found[0].count), (1, 4));
         for point in found[0].points() {
-            assert!(((point.position - Vec3::new(4.2, 0.0, 3.9)).abs_each() - Vec3::new(0.9, 0.0, 0.6)).length() < 1e-3);
+            assert!(
+                ((point.position - Vec3::new(4.2, 0.0, 3.9)).abs_each() - Vec3::new(0.9, 0.0, 0.6)).length() < 1e-3
+            );
         }
     }
 }
@@ -141,7 +147,6 @@ fn brute_force<D: CollideDim>(level: &Shape<D>, b: &Convex<D>, pose: &Pose<D>) -
         piece.with_convex(&mut |a, origin| {
             let pose = Pose { position: pose.position - origin, ..*pose };
             least = least.min(convex::separation(a, b, &pose, TOL.slop).distance);
-let mut m=Manifold::EMPTY; convex::manifold(a,b,&pose,TOL,&mut m); let s=convex::separation(a, b, &pose, TOL.slop); if m.count>0 && (gap_of(&m)-s.distance).abs()>1e-3 {std::println!("DBG {a:?} {b:?} {pose:?} {s:?} {:?} {:?}",m.normal,m.points());}
         });
     });
     least
@@ -154,14 +159,17 @@ fn keeps_the_nearest_contact<D: CollideDim>(level: &Shape<D>) {
         let (b, rotation) = (random.convex::<D>(), random.rotation::<D>());
         let start = random.vector::<D::Vector>(2.0) + vector([4.0, 8.0, 4.0]);
         let down = (random.vector::<D::Vector>(0.1) - D::Vector::axis(1)).normalized().unwrap();
-        let Some((hit, _)) = pair::cast(level, &b, &Pose { position: start, rotation }, down, 20.0, 0.0, TOL.slop) else { continue };
+        let Some((hit, _)) = pair::cast(level, &b, &Pose { position: start, rotation }, down, 20.0, 0.0, TOL.slop)
+        else {
+            continue;
+        };
         let push = random.within(-0.015, 0.004);
-let pose = Pose { position: start + down * (hit.distance + push), rotation };
+        let pose = Pose { position: start + down * (hit.distance + push), rotation };
         let (found, expected) = (manifolds(level, &b, &pose), brute_force(level, &b, &pose));
         let gap = found.iter().map(gap_of).fold(f32::MAX, f32::min);
         // The way out of one piece can be shorter than the way out of all, which is no longer than the way in.
-let range = expected.min(-push) - 1e-3..expected + 1e-3;
-assert!(range.contains(&gap), "case {case}: {gap} for {expected}: {b:?} at {pose:?} on {level:?}");
+        let range = expected.min(-push) - 1e-3..expected + 1e-3;
+        assert!(range.contains(&gap), "case {case}: {gap} for {expected}: {b:?} at {pose:?} on {level:?}");
     }
 }
 
@@ -193,7 +201,9 @@ fn a_crease_holds_from_both_sides() {
     let disc = |x| SphericalHeightfield::<D2, _>::new(4.5, 0.0).at(Vec2::new(x, -4.0));
     let found = manifolds(&Shape::field(&Union::new(disc(-3.0), disc(3.0).max_slope(2.0))), &b, &Pose::IDENTITY);
     assert_eq!(found.len(), 2);
-    assert!((found[0].normal - Vec2::new(0.6, 0.8)).length() + (found[1].normal - Vec2::new(-0.6, 0.8)).length() < 1e-4);
+    assert!(
+        (found[0].normal - Vec2::new(0.6, 0.8)).length() + (found[1].normal - Vec2::new(-0.6, 0.8)).length() < 1e-4
+    );
 }
 
 /// A smooth planet is a ball, for which the convex narrowphase is exact.
@@ -201,7 +211,8 @@ fn planet_is_a_ball<D: CollideDim>(planet: &Shape<D>, radius: f32) {
     let (mut random, ball) = (Random(4), Convex::Ball { radius });
     for case in 0..1000 {
         let (b, rotation) = (random.convex::<D>(), random.rotation::<D>());
-        let mut pose = Pose { position: random.vector::<D::Vector>(0.2) + D::Vector::axis(1) * (radius + 2.0), rotation };
+        let mut pose =
+            Pose { position: random.vector::<D::Vector>(0.2) + D::Vector::axis(1) * (radius + 2.0), rotation };
         let apart = convex::separation(&ball, &b, &pose, TOL.slop);
         let gap = random.within(-0.02, 0.015);
         pose.position -= apart.normal * (apart.distance - gap);
@@ -209,7 +220,12 @@ fn planet_is_a_ball<D: CollideDim>(planet: &Shape<D>, radius: f32) {
         let context = std::format!("case {case}: {b:?} at {pose:?}, radius {radius}, gap {gap}");
         assert_eq!(found.len(), 1, "{context}");
         assert!((gap_of(&found[0]) - gap).abs() < 1.3e-3, "{context}: {}", gap_of(&found[0]));
-        assert!((found[0].normal - apart.normal).length() < 0.01, "{context}: {:?} for {:?}", found[0].normal, apart.normal);
+        assert!(
+            (found[0].normal - apart.normal).length() < 0.01,
+            "{context}: {:?} for {:?}",
+            found[0].normal,
+            apart.normal
+        );
     }
 }
 
@@ -250,7 +266,8 @@ fn open_levels_have_the_inertia_of_a_unit_mass() {
     // A rod has L² / 12, and a tube r² about its axis and r² / 2 + h² / 12 across it.
     assert_mass::<D2>(&line([[0.0; 3], [1.0, 0.0, 0.0], [3.0, 0.0, 0.0]]), 0.0, [1.5, 0.0, 0.0], &[0.75]);
     let at = |i: u32, y| [(i as f32 * PI / 128.0).cos(), y, (i as f32 * PI / 128.0).sin()];
-    let tube = (0..256).flat_map(|i| [at(i, 0.0), at(i, 3.0), at(i + 1, 0.0), at(i + 1, 0.0), at(i, 3.0), at(i + 1, 3.0)]);
+    let tube =
+        (0..256).flat_map(|i| [at(i, 0.0), at(i, 3.0), at(i + 1, 0.0), at(i + 1, 0.0), at(i, 3.0), at(i + 1, 3.0)]);
     assert_mass::<D3>(&mesh(tube), 0.0, [0.0, 1.5, 0.0], &[1.25, 1.0, 1.25]);
     assert!(line::<D3>([[0.0; 3], [1.0, 0.0, 0.0]]).mass().inertia.inverted().is_some());
 }
