@@ -1,0 +1,6 @@
+//! Tests of the kernel through its public API. They are one binary because linking many is slow.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod field_formulas;
+mod level_data;
