@@ -20,5 +20,10 @@ mod world;
 
 pub use character::*;
 pub use collide::api::*;
+pub use dynamics::{Axes, BodySlot, BodyType, Dim};
 pub use error::{Buffer, Error};
 pub use math::{D2, D3, Pose, Quat, Rot2, Vec2, Vec3};
+pub use world::*;
+
+/// Changes whenever a release gives other bits for the same calls. Peers that compare hashes must have the same one.
+pub const SIMULATION_VERSION: u32 = 1;

@@ -7,7 +7,6 @@ const TURN_PER_PIECE: f32 = 0.25;
 const MOST_PIECES: u32 = 16;
 
 /// The world-frame spin after `dt` without torque. The caller then turns the body by the new spin.
-#[allow(dead_code)]
 pub(crate) fn free_spin(rotation: Quat, spin: Vec3, local_inertia: &Sym3, dt: f32) -> Vec3 {
     let local = rotation.unrotate(spin);
     // Only the change is turned back, so that the round trip's rounding does not build up in a steady spin.

@@ -25,7 +25,6 @@ mod rigid;
 pub(crate) mod slices;
 
 pub use cholesky::{cholesky, cholesky_solve, solve_spd};
-#[allow(unused_imports)]
 pub(crate) use gyroscopic::free_spin;
 pub use integrate::{baumgarte, cfl_step, rk2, rk4, semi_implicit_euler, velocity_verlet};
 pub use rigid::{

@@ -1,0 +1,445 @@
+//! A rigid body as the solver sees it, and how it moves through a step.
+
+use core::ops::{Add, BitOr, Mul, Sub};
+
+use super::tuning::PUSH_SHARE;
+use super::{Dim, Flags, Mobility, Tuning};
+use crate::math::{Inertia, Pose, Rotation, Space, Vector, is_positive};
+
+/// The end of a list of bodies, shapes or joints. No slot has this number, so looking it up ends a loop.
+pub const NONE: u16 = u16::MAX;
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum BodyType {
+    /// Nothing: it is part of the level.
+    Static,
+    /// The program, by a velocity or a target pose. It pushes dynamic bodies, and nothing stops it.
+    Kinematic,
+    /// Gravity, forces, contacts and joints.
+    Dynamic,
+}
+
+/// A set of the world's axes, such as `Axes::X | Axes::Z`. A 2D body turns about Z.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Axes(pub(crate) u8);
+
+impl Axes {
+    /// No axis.
+    pub const NONE: Self = Self(0);
+    /// The x axis.
+    pub const X: Self = Self(1);
+    /// The y axis.
+    pub const Y: Self = Self(2);
+    /// The z axis.
+    pub const Z: Self = Self(4);
+    /// Every axis.
+    pub const ALL: Self = Self(7);
+
+    /// The axes of both sets: `|` for constants.
+    pub const fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// Whether every axis of `other` is in this set.
+    pub const fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    /// The vector with zeros on these axes.
+    #[inline(always)]
+    pub(crate) fn free_part<V: Vector>(self, v: V) -> V {
+        V::from_fn(|i| if self.0 >> i & 1 == 0 { v.get(i) } else { 0.0 })
+    }
+}
+
+impl BitOr for Axes {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        self.with(other)
+    }
+}
+
+/// A linear and an angular part: velocity and spin, shift and turn, or force and torque.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Twist<D: Space> {
+    pub linear: D::Vector,
+    pub angular: D::Angular,
+}
+
+impl<D: Space> Twist<D> {
+    pub const ZERO: Self = Self { linear: D::Vector::ZERO, angular: D::Angular::ZERO };
+
+    /// The motion of the point at `arm` from the centre of mass.
+    #[inline(always)]
+    pub fn at(&self, arm: D::Vector) -> D::Vector {
+        self.linear + D::spin(self.angular, arm)
+    }
+
+    #[inline(always)]
+    pub fn is_finite(&self) -> bool {
+        self.linear.is_finite() && self.angular.is_finite()
+    }
+
+    #[inline(never)]
+    fn limited(&self, linear: f32, angular: f32) -> Self {
+        #[inline(never)]
+        fn limited<V: Vector>(v: V, limit: f32) -> V {
+            v.normalized().map_or(v, |unit| if unit.dot(v) > limit { unit * limit } else { v })
+        }
+        Self { linear: limited(self.linear, linear), angular: limited(self.angular, angular) }
+    }
+
+    /// No point within `radius` of the centre moves more than this. Sums of sizes stand in for lengths: no roots.
+    #[inline(always)]
+    pub fn span(&self, radius: f32) -> f32 {
+        self.linear.abs_each().reduce(|a, b| a + b) + self.angular.abs_each().reduce(|a, b| a + b) * radius
+    }
+}
+
+impl<D: Space> Add for Twist<D> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { linear: self.linear + other.linear, angular: self.angular + other.angular }
+    }
+}
+
+impl<D: Space> Sub for Twist<D> {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self { linear: self.linear - other.linear, angular: self.angular - other.angular }
+    }
+}
+
+impl<D: Space> Mul<f32> for Twist<D> {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, k: f32) -> Self {
+        Self { linear: self.linear * k, angular: self.angular * k }
+    }
+}
+
+/// The bits of [`BodySlot::flags`].
+pub mod flag {
+    pub const ALIVE: u32 = 1;
+    /// It is in the world's list of awake bodies.
+    pub const AWAKE: u32 = 1 << 1;
+    pub const CAN_SLEEP: u32 = 1 << 2;
+    pub const CCD: u32 = 1 << 3;
+    /// It went non-finite, and takes no part until it is given a pose or a velocity.
+    pub const DISABLED: u32 = 1 << 4;
+    pub const MASS_GIVEN: u32 = 1 << 5;
+    pub const CENTER_GIVEN: u32 = 1 << 6;
+    pub const INERTIA_GIVEN: u32 = 1 << 7;
+    /// Its centre of mass is not at its origin.
+    pub const OFF_CENTER: u32 = 1 << 8;
+    /// Its inertia in the world's frame depends on its rotation.
+    pub const ANISOTROPIC: u32 = 1 << 9;
+    /// It has damping or a lock.
+    pub const HINDERED: u32 = 1 << 10;
+    /// Its velocity takes it to a target pose in the next step, or did so in the last.
+    pub const AIMED: u32 = 1 << 11;
+    pub const ARRIVED: u32 = 1 << 12;
+    /// A force or torque waits for the next step.
+    pub const LOADED: u32 = 1 << 13;
+    /// The program changed it in a way that concerns its neighbours.
+    pub const DISTURBED: u32 = 1 << 14;
+
+    // These last for one step.
+    /// Its contacts must be worked out again.
+    pub const MOVED: u32 = 1 << 16;
+    /// It has yet to look for new neighbours.
+    pub const LOOKING: u32 = 1 << 17;
+    /// It looked, and saw no static shape.
+    pub const IN_THE_OPEN: u32 = 1 << 18;
+    /// A contact or a joint acts on it. Other bodies skip the substeps.
+    pub const CONSTRAINED: u32 = 1 << 19;
+    /// It stays where it is, because a contact with the level found no room.
+    pub const HELD: u32 = 1 << 20;
+    pub const BOUNCED: u32 = 1 << 21;
+    /// It must not fall asleep.
+    pub const RESTLESS: u32 = 1 << 22;
+    /// It has just gone non-finite.
+    pub const FAULTY: u32 = 1 << 23;
+    pub const OF_A_STEP: u32 = !0 << 16;
+}
+
+/// A distance that trips an odometer, and stays finite as more is added.
+const FAR: f32 = 1e30;
+
+/// A spin beyond this many radians a second is cut back, so that its square stays finite.
+const MAX_SPIN: f32 = 1e5;
+
+/// Room for one body, for [`Buffers`](crate::Buffers).
+// The solver's fields come first, where a Cortex-M0 reaches them with one instruction.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct BodySlot<D: Dim> {
+    /// Of the centre of mass. While substeps run, a constrained body has its `shift` added.
+    pub(crate) velocity: Twist<D>,
+    /// Zero unless the body is dynamic.
+    pub(crate) mobility: Mobility<D>,
+    pub(crate) flags: Flags<u32>,
+    /// The next awake body, or the next in the ring of its sleeping island.
+    pub(crate) next: u16,
+    pub(crate) first_shape: u16,
+    /// How far it moved in the last step. While substeps run, β times how far it has come.
+    pub(crate) shift: Twist<D>,
+    /// The velocity after the last substep.
+    pub(crate) previous: Twist<D>,
+    /// The velocity at the start of the step.
+    pub(crate) initial: Twist<D>,
+    pub(crate) pose: Pose<D>,
+
+    /// How far it has moved since its contacts were worked out, and since it looked for neighbours.
+    pub(crate) drift: f32,
+    pub(crate) travel: f32,
+    /// How far ahead its contacts look in this step.
+    pub(crate) reach: f32,
+    /// A turn by one radian moves its outline at most this far: 0 for a ball.
+    pub(crate) turn_radius: f32,
+    pub(crate) outer_radius: f32,
+    /// Half the inner radius of its thinnest shape. It is fast if it moves farther in a step.
+    pub(crate) safe_motion: f32,
+    /// For how long it has been slow enough to sleep.
+    pub(crate) quiet_time: f32,
+
+    pub(crate) load: Twist<D>,
+    /// In its own frame.
+    pub(crate) center: D::Vector,
+    pub(crate) inertia: D::Inertia,
+    pub(crate) mass: f32,
+    pub(crate) gravity_scale: f32,
+    pub(crate) linear_damping: f32,
+    pub(crate) angular_damping: f32,
+    pub(crate) user_data: u32,
+    pub(crate) generation: u32,
+    /// Its parent while islands are sought.
+    pub(crate) island: u16,
+    pub(crate) first_joint: u16,
+    /// How often it has looked for neighbours.
+    pub(crate) looks: u8,
+    pub(crate) kind: BodyType,
+    pub(crate) lock_translation: Axes,
+    pub(crate) lock_rotation: Axes,
+}
+
+impl<D: Dim> BodySlot<D> {
+    /// A slot with no body. All its bytes are zero.
+    pub const EMPTY: Self = Self {
+        velocity: Twist::ZERO,
+        mobility: Mobility::NONE,
+        flags: Flags(0),
+        next: 0,
+        first_shape: 0,
+        shift: Twist::ZERO,
+        previous: Twist::ZERO,
+        initial: Twist::ZERO,
+        pose: Pose::ZEROED,
+        drift: 0.0,
+        travel: 0.0,
+        reach: 0.0,
+        turn_radius: 0.0,
+        outer_radius: 0.0,
+        safe_motion: 0.0,
+        quiet_time: 0.0,
+        load: Twist::ZERO,
+        center: D::Vector::ZERO,
+        inertia: D::Inertia::NONE,
+        mass: 0.0,
+        gravity_scale: 0.0,
+        linear_damping: 0.0,
+        angular_damping: 0.0,
+        user_data: 0,
+        generation: 0,
+        island: 0,
+        first_joint: 0,
+        looks: 0,
+        kind: BodyType::Static,
+        lock_translation: Axes::NONE,
+        lock_rotation: Axes::NONE,
+    };
+
+    #[inline(always)]
+    pub(crate) fn is_dynamic(&self) -> bool {
+        self.kind == BodyType::Dynamic
+    }
+
+    /// From the origin to the centre of mass, in the world's frame.
+    #[inline(always)]
+    pub(crate) fn center_offset(&self) -> D::Vector {
+        if self.flags.has(flag::OFF_CENTER) { self.turned_center(self.pose.rotation) } else { D::Vector::ZERO }
+    }
+
+    #[inline(never)]
+    fn turned_center(&self, rotation: D::Rotation) -> D::Vector {
+        rotation.rotate(self.center)
+    }
+
+    #[inline(always)]
+    pub(crate) fn world_center(&self) -> D::Vector {
+        let position = self.pose.position;
+        if self.flags.has(flag::OFF_CENTER) { position + self.turned_center(self.pose.rotation) } else { position }
+    }
+
+    /// From the centre of mass to a point of the world.
+    pub(crate) fn arm_to(&self, point: D::Vector) -> D::Vector {
+        point - self.pose.position - self.center_offset()
+    }
+
+    /// Has its contacts worked out again in its next step.
+    pub(crate) fn redo_contacts(&mut self) {
+        self.drift = FAR;
+    }
+
+    /// Has it look for neighbours in its next step.
+    pub(crate) fn look_again(&mut self) {
+        self.travel = FAR;
+    }
+
+    /// As it leaves the awake list.
+    #[inline(never)]
+    pub(crate) fn come_to_rest(&mut self) {
+        self.flags.clear(flag::AWAKE | flag::OF_A_STEP | flag::AIMED | flag::ARRIVED);
+        (self.velocity, self.shift, self.reach) = (Twist::ZERO, Twist::ZERO, 0.0);
+        (self.previous, self.initial) = (Twist::ZERO, Twist::ZERO);
+    }
+
+    /// Works out `mobility` and the flags that follow from mass, damping and locks.
+    #[inline(never)]
+    pub(crate) fn update_mobility(&mut self) {
+        let locked = (self.lock_translation | self.lock_rotation) != Axes::NONE;
+        self.flags.put(flag::HINDERED, locked || is_positive(self.linear_damping + self.angular_damping));
+        self.flags.put(flag::OFF_CENTER, self.center != D::Vector::ZERO);
+        self.flags.put(flag::ANISOTROPIC, self.is_dynamic() && !self.inertia.is_isotropic());
+        self.mobility = Mobility::NONE;
+        if self.is_dynamic() && !self.flags.has(flag::DISABLED) {
+            self.mobility.linear = self.lock_translation.free_part(D::Vector::splat(1.0 / self.mass));
+            self.update_inverse_inertia();
+            self.apply_locks();
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn update_inverse_inertia(&mut self) {
+        let turned = self.flags.has(flag::ANISOTROPIC);
+        let inertia = if turned { self.inertia.rotated(self.pose.rotation) } else { self.inertia };
+        self.mobility.angular = D::inverse_inertia(&inertia, self.lock_rotation);
+    }
+
+    pub(crate) fn apply_locks(&mut self) {
+        self.velocity.linear = self.lock_translation.free_part(self.velocity.linear);
+        self.velocity.angular = D::unlocked_spin(self.velocity.angular, self.lock_rotation);
+    }
+
+    /// Cuts the velocity back to the limits. False if it is not finite.
+    #[inline(never)]
+    pub(crate) fn limit_velocity(&mut self, max_speed: f32) -> bool {
+        self.velocity = self.velocity.limited(max_speed, MAX_SPIN);
+        self.velocity.is_finite()
+    }
+
+    /// Applies damping and precession, and leaves in `previous` the velocity that forces add over a whole step.
+    #[inline(always)]
+    pub(crate) fn accelerate(&mut self, gravity: D::Vector, dt: f32) {
+        let mut gain = Twist { linear: gravity * (self.gravity_scale * dt), angular: D::Angular::ZERO };
+        if self.flags.has(flag::LOADED) {
+            gain = gain + self.take_load() * dt;
+        }
+        if self.flags.has(flag::HINDERED) {
+            self.damp(dt);
+            gain.linear = self.lock_translation.free_part(gain.linear);
+        }
+        if D::IS_3D && self.flags.has(flag::ANISOTROPIC) && self.lock_rotation == Axes::NONE {
+            self.velocity.angular = D::precess(self.pose.rotation, self.velocity.angular, &self.inertia, dt);
+        }
+        self.previous = gain;
+    }
+
+    #[inline(never)]
+    fn take_load(&mut self) -> Twist<D> {
+        self.flags.clear(flag::LOADED);
+        self.mobility.response(&core::mem::replace(&mut self.load, Twist::ZERO))
+    }
+
+    #[inline(never)]
+    fn damp(&mut self, dt: f32) {
+        // e⁻ˣ to second order, in a form that stays between 0 and 1.
+        let decay = |x: f32| 1.0 / (1.0 + x * (1.0 + 0.5 * x));
+        self.velocity.linear *= decay(self.linear_damping * dt);
+        self.velocity.angular *= decay(self.angular_damping * dt);
+    }
+
+    /// A constrained body starts its first substep. A free one takes the whole step, just as it was predicted.
+    #[inline(always)]
+    pub(crate) fn start_substeps(&mut self, tuning: &Tuning) {
+        let (start, gain) = (self.velocity, self.previous);
+        self.initial = start;
+        if self.flags.has(flag::CONSTRAINED) {
+            self.velocity = start + gain * (tuning.h * tuning.per_dt);
+            (self.previous, self.shift) = (start, Twist::ZERO);
+        } else {
+            self.velocity = start + gain;
+        }
+    }
+
+    /// Moves on by a substep. Forces and the impulses so far would change the velocity just as they did in the last
+    /// one, so repeating that change warm-starts every constraint without a pass over them.
+    #[inline(always)]
+    pub(crate) fn next_substep(&mut self) {
+        let velocity = self.velocity - self.shift;
+        self.shift = self.shift + velocity * PUSH_SHARE;
+        self.velocity = self.velocity + (velocity - self.previous) + velocity * PUSH_SHARE;
+        self.previous = velocity;
+    }
+
+    #[inline(always)]
+    pub(crate) fn end_substeps(&mut self, tuning: &Tuning) {
+        if !self.is_dynamic() {
+            (self.velocity, self.shift) = (self.initial, self.initial * tuning.dt);
+        } else if self.flags.has(flag::CONSTRAINED) {
+            self.velocity = self.velocity - self.shift;
+            self.shift = self.shift * tuning.per_beta + self.velocity * tuning.h;
+        }
+    }
+
+    /// Holds the solver's result to the speed limit. A body whose result is not finite stays put, `FAULTY`.
+    #[inline(always)]
+    pub(crate) fn check_result(&mut self, tuning: &Tuning) {
+        // Spins and speeds are added only to make one comparison do, which a NaN fails too.
+        let sound = self.velocity.span(tuning.slop) + self.shift.span(tuning.slop) * tuning.per_dt < tuning.max_speed;
+        if !sound || self.flags.has(flag::HELD) {
+            self.mend_result(tuning);
+        }
+    }
+
+    #[cold]
+    fn mend_result(&mut self, tuning: &Tuning) {
+        if self.flags.has(flag::HELD) {
+            (self.velocity, self.shift) = (Twist::ZERO, Twist::ZERO);
+            self.update_mobility();
+            self.redo_contacts();
+        }
+        let finite = self.limit_velocity(tuning.max_speed) && self.shift.is_finite();
+        self.shift = self.shift.limited(tuning.max_speed * tuning.dt, MAX_SPIN * tuning.dt);
+        if !finite {
+            (self.velocity, self.shift) = (Twist::ZERO, Twist::ZERO);
+            self.flags.set(flag::FAULTY);
+        }
+    }
+
+    /// Where `shift` takes it.
+    #[inline(always)]
+    pub(crate) fn shifted_pose(&self) -> Pose<D> {
+        let rotation = self.pose.rotation.turned(self.shift.angular);
+        let mut moved = self.shift.linear;
+        if self.flags.has(flag::OFF_CENTER) {
+            moved += self.turned_center(self.pose.rotation) - self.turned_center(rotation);
+        }
+        Pose { position: self.pose.position + moved, rotation }
+    }
+}

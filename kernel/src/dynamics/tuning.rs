@@ -1,0 +1,67 @@
+//! The numbers that a step works with, derived once from the settings.
+
+/// Contacts are stiff springs with dampers, solved implicitly ("soft constraints", Catto 2011). For a spring of
+/// frequency ω and damping ratio ζ, a substep h asks for the speed β·overlap, with β = ω / (2ζ + hω), and keeps the
+/// share k = a / (1 + a) of the rigid impulse, with a = (hω)² / βh. At rest a load F sinks in by F / mω².
+///
+/// All contacts share one β. That lets bodies carry v + β·Δx as their velocity while substeps run, so that no
+/// contact has to track its separation.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    pub dt: f32,
+    pub per_dt: f32,
+    pub substeps: u8,
+    /// The length of a substep.
+    pub h: f32,
+    pub beta: f32,
+    pub per_beta: f32,
+    /// k between two dynamic bodies, and against one that does not yield.
+    pub keep: [f32; 2],
+    /// The speed allowed for each unit of gap, so that it closes no sooner than the step ends.
+    pub gap_rate: f32,
+    /// A constant acceleration moves a body by a·dt times this, over all substeps.
+    pub fall_time: f32,
+
+    pub max_push_speed: f32,
+    pub max_speed: f32,
+    pub slop: f32,
+    /// Shapes that are nearer than this have a contact.
+    pub margin: f32,
+    /// How far a body may move before its contacts are worked out again.
+    pub stale_after: f32,
+    pub bounce_threshold: f32,
+    pub sleep_speed: f32,
+    pub sleep_time: f32,
+}
+
+/// βh: the share of an overlap that one substep removes.
+pub const PUSH_SHARE: f32 = 0.043;
+/// (hω)². With one pass in a substep a pile is stable only below 1. A body that does not yield allows more.
+const STIFFNESS: [f32; 2] = [0.81, 3.24];
+
+impl Tuning {
+    /// The defaults for a step and a unit of length.
+    pub fn new(dt: f32, substeps: u8, unit: f32, slop: f32) -> Self {
+        let n = f32::from(substeps);
+        let h = dt / n;
+        Self {
+            dt,
+            per_dt: 1.0 / dt,
+            substeps,
+            h,
+            beta: PUSH_SHARE / h,
+            per_beta: h / PUSH_SHARE,
+            keep: STIFFNESS.map(|stiffness| stiffness / (PUSH_SHARE + stiffness)),
+            gap_rate: (1.0 + PUSH_SHARE * (n - 1.0)) / dt,
+            fall_time: 0.5 * (dt + h),
+            max_push_speed: 3.0 * unit,
+            max_speed: 400.0 * unit,
+            slop,
+            margin: 4.0 * slop,
+            stale_after: 0.2 * slop,
+            bounce_threshold: unit,
+            sleep_speed: 0.05 * unit,
+            sleep_time: 0.5,
+        }
+    }
+}

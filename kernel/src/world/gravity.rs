@@ -1,0 +1,60 @@
+//! The fields of gravity.
+
+use crate::error::{Error, check};
+use crate::math::{D2, D3, Space, Vec2, Vec3, Vector};
+
+/// The acceleration that every dynamic body feels. A vector or an array converts to the uniform kind.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Gravity<D: Space> {
+    /// The same everywhere.
+    Uniform(D::Vector),
+    /// Toward a point, equally strong at any distance.
+    Central {
+        /// Where it pulls to.
+        center: D::Vector,
+        /// The acceleration.
+        strength: f32,
+    },
+    /// Toward a point, falling off with the square of the distance.
+    InverseSquare {
+        /// Where it pulls to.
+        center: D::Vector,
+        /// The acceleration at distance 1.
+        strength: f32,
+    },
+}
+
+impl<D: Space> Gravity<D> {
+    /// The acceleration at a point. It is zero at a field's very centre.
+    #[inline(never)]
+    pub fn at(&self, point: D::Vector) -> D::Vector {
+        let (toward, strength) = match *self {
+            Self::Uniform(acceleration) => return acceleration,
+            Self::Central { center, strength } => (center - point, strength),
+            Self::InverseSquare { center, strength } => (center - point, strength / (center - point).length_squared()),
+        };
+        toward.normalized().filter(|_| strength.is_finite()).map_or(D::Vector::ZERO, |unit| unit * strength)
+    }
+
+    pub(super) fn checked(self) -> Result<Self, Error> {
+        let (vector, strength) = match self {
+            Self::Uniform(acceleration) => (acceleration, 0.0),
+            Self::Central { center, strength } | Self::InverseSquare { center, strength } => (center, strength),
+        };
+        check::finite(vector, "gravity").and(check::finite(strength, "strength")).and(Ok(self))
+    }
+}
+
+macro_rules! uniform_from {
+    ($($dim:ty: $vector:ty),*) => {$(
+        impl From<$vector> for Gravity<$dim> {
+            fn from(acceleration: $vector) -> Self {
+                Self::Uniform(acceleration.into())
+            }
+        }
+    )*};
+}
+
+uniform_from!(D2: Vec2, D2: [f32; 2], D3: Vec3, D3: [f32; 3]);

@@ -1,0 +1,71 @@
+//! Contacts that look real from one pair of shapes at one instant, but are not.
+
+use super::World;
+use crate::collide::pair;
+use crate::dynamics::Dim;
+use crate::dynamics::contact::{Contact, Partner, flag};
+use crate::math::{Rotation, Vector};
+
+impl<D: Dim> World<'_, D> {
+    #[inline(never)]
+    pub(super) fn mute_ghost_contacts(&mut self) {
+        for index in self.contacts.asleep..self.contacts.len {
+            let Some(contact) = self.contacts.get(index).filter(|c| c.flags.has(flag::FRESH) && c.active != 0) else {
+                continue;
+            };
+            let at_seam = contact.partner != Partner::Dynamic && self.is_at_seam(contact) == Some(true);
+            if at_seam || self.is_near_miss(contact) == Some(true) {
+                self.contacts.get_mut(index).into_iter().for_each(Contact::mute);
+            }
+        }
+    }
+
+    /// A contact across a gap stands for a whole plane. A body that flies past a corner crosses that plane without
+    /// meeting the shape, so the paths themselves are tested where the plane would stop a glancing motion.
+    #[inline(always)]
+    fn is_near_miss(&self, contact: &Contact<D>) -> Option<bool> {
+        let (point, slop) = (contact.deepest(), self.tuning.slop);
+        if point.separation < 0.1 * slop {
+            return None;
+        }
+        let couple = self.couple(contact.ends)?;
+        let ([a, b], [first, second]) = (couple.bodies, couple.parts);
+        let sliding = D::cross(b.shift.linear - a.shift.linear, contact.normal);
+        if sliding.length_squared() < slop * slop || point.separation + contact.opening(point, &a.shift, &b.shift) > 0.0
+        {
+            return None;
+        }
+        Some(
+            pair::time_of_impact(&first.shape, &a.sweep(first), &second.shape, &b.sweep(second), 1.0, 0.1 * slop)
+                .is_none(),
+        )
+    }
+
+    /// A convex shape lies wholly on its side of each of its contact planes. So it cannot be touching a shape that
+    /// lies wholly on the other side, as the next tile of a floor does, whose side it would otherwise catch on.
+    #[inline(never)]
+    fn is_at_seam(&self, contact: &Contact<D>) -> Option<bool> {
+        let tolerance = 0.2 * self.tuning.slop;
+        for (_, other) in self.contacts_of_shape(contact.ends.shapes[1]) {
+            if other.partner == Partner::Dynamic
+                || other.active == 0
+                || other.ends.shapes[0] == contact.ends.shapes[0]
+                || other.normal.dot(contact.normal) > 0.999_999
+            {
+                continue;
+            }
+            let couple = self.couple(contact.ends)?;
+            couple.parts[1].shape.as_convex()?;
+            let farthest = |i: usize, direction: D::Vector| {
+                let (part, body) = (couple.parts.get(i)?, couple.bodies.get(i)?);
+                let pose = part.pose_at(&body.pose);
+                Some(pose.to_world(part.shape.support(pose.rotation.unrotate(direction))))
+            };
+            let clearance = (farthest(1, -other.normal)? - farthest(0, other.normal)?).dot(other.normal);
+            if clearance >= other.deepest().separation - tolerance && other.deepest().separation < self.tuning.margin {
+                return Some(true);
+            }
+        }
+        None
+    }
+}

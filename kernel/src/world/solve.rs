@@ -1,0 +1,118 @@
+//! The solver's passes.
+//!
+//! Each substep has one pass over the constraints. One more, without softness or push-out, ends the step.
+
+use super::World;
+use super::narrowphase::Couple;
+use crate::dynamics::body::flag;
+use crate::dynamics::contact::{self, Partner};
+use crate::dynamics::{BodySlot, Dim, Mobility, Twist};
+use crate::math::{Vector, max};
+
+/// Passes that a bounce may take to spread over its points and neighbours.
+const BOUNCE_PASSES: u8 = 8;
+
+impl<D: Dim> World<'_, D> {
+    #[inline(never)]
+    pub(super) fn run_substeps(&mut self) {
+        let tuning = self.tuning;
+        self.with_joints(|stage, world| stage.prepare(world));
+        self.each_awake(|body| {
+            if body.flags.has(flag::HELD) {
+                (body.velocity, body.previous, body.mobility) = (Twist::ZERO, Twist::ZERO, Mobility::NONE);
+            }
+            body.start_substeps(&tuning);
+        });
+        self.warm_start_contacts();
+        for substep in 0..tuning.substeps {
+            if substep > 0 {
+                self.next_substep();
+            }
+            self.with_joints(|stage, world| stage.solve(world, substep));
+            self.solve_contacts();
+        }
+        self.each_awake(|body| body.end_substeps(&tuning));
+    }
+
+    #[inline(never)]
+    fn next_substep(&mut self) {
+        self.each_awake(|body| {
+            if body.flags.has(flag::CONSTRAINED) {
+                body.next_substep();
+            }
+        });
+    }
+
+    #[inline(never)]
+    fn warm_start_contacts(&mut self) {
+        let (bodies, tuning) = (&mut *self.bodies, self.tuning);
+        self.contacts.each_active(|contact| contact.warm_start(bodies, &tuning));
+    }
+
+    #[inline(never)]
+    fn solve_contacts(&mut self) {
+        let (bodies, tuning) = (&mut *self.bodies, self.tuning);
+        self.contacts.each_active(|contact| contact.solve(bodies, &tuning));
+    }
+
+    #[inline(never)]
+    pub(super) fn relax(&mut self) {
+        self.with_joints(|stage, world| stage.relax(world));
+        let (bodies, tuning, mut any_bouncy) = (&mut *self.bodies, self.tuning, false);
+        self.contacts.each_active(|contact| {
+            any_bouncy |= contact.flags.has(contact::flag::BOUNCY);
+            contact.relax(bodies, &tuning);
+        });
+        if any_bouncy && self.aim_bounces() {
+            self.spread_bounces();
+        }
+        self.each_awake(|body| body.check_result(&tuning));
+    }
+
+    /// Returns whether anything bounces.
+    #[inline(never)]
+    fn aim_bounces(&mut self) -> bool {
+        let (bodies, shapes, tuning, mut any) = (&mut *self.bodies, &*self.shapes, &self.tuning, false);
+        let (mix, gravity) = (self.settings.restitution_mix, &self.gravity);
+        self.contacts.each_active(|contact| {
+            let Some(Couple { bodies: [a, b], parts }) = Couple::of(bodies, shapes, contact.ends) else { return };
+            let fast = |point| contact.opening(point, &a.initial, &b.initial) <= -tuning.bounce_threshold;
+            if !contact.flags.has(contact::flag::BOUNCY) || !contact.points().any(fast) {
+                return;
+            }
+            let fall = |body: &BodySlot<D>| {
+                body.lock_translation.free_part(gravity.at(body.world_center())) * body.gravity_scale
+            };
+            let pull = if contact.partner == Partner::Dynamic { fall(a) - fall(b) } else { -fall(b) };
+            let restitution = mix.of(parts[0].restitution, parts[1].restitution);
+            if restitution > 0.0 && contact.aim_bounce([a, b], restitution, pull.dot(contact.normal), tuning) {
+                any = true;
+                for index in contact.ends.bodies {
+                    if let Some(body) = bodies.get_mut(usize::from(index)).filter(|body| body.is_dynamic()) {
+                        body.flags.set(flag::BOUNCED);
+                    }
+                }
+            }
+        });
+        any
+    }
+
+    /// Solves the contacts of the bodies that bounce together, so that a box which lands flat leaves flat, and a
+    /// ball bounces off a crate as well as off the floor under it.
+    #[inline(never)]
+    fn spread_bounces(&mut self) {
+        let bodies = &mut *self.bodies;
+        for _ in 0..BOUNCE_PASSES {
+            let mut error = 0.0;
+            self.contacts.each_active(|contact| {
+                let bounced = |index| bodies.get(usize::from(index)).is_some_and(|body| body.flags.has(flag::BOUNCED));
+                if contact.ends.bodies.into_iter().any(bounced) {
+                    error = max(contact.iterate(bodies), error);
+                }
+            });
+            if error < 0.01 * self.tuning.slop * self.tuning.per_dt {
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! The shapes' boxes in the broadphase, and searches among them.
+//!
+//! A shape's box always holds the shape. It is half the margin larger, so that a slow body can keep it for a while.
+
+use super::{BodyId, World};
+use crate::collide::api::Shape;
+use crate::collide::pair;
+use crate::collide::tree::{Bounds, Tree};
+use crate::dynamics::contact::Partner;
+use crate::dynamics::{BodyType, Dim};
+use crate::math::{Aabb, Pose, Vector, max, min};
+
+/// A shape that a search has found.
+#[derive(Clone, Copy)]
+pub(crate) struct ShapeView<'w, 'a, D: Dim> {
+    pub body: BodyId,
+    pub body_type: BodyType,
+    pub part: u16,
+    pub shape: &'w Shape<'a, D>,
+    pub pose: Pose<D>,
+    pub layers: u32,
+    pub collides_with: u32,
+    pub sensor: bool,
+    /// The side that it blocks, in the world's frame.
+    pub one_way: Option<D::Vector>,
+}
+
+impl<'a, D: Dim> World<'a, D> {
+    /// The least box around a shape, with its body at `pose`.
+    #[inline(never)]
+    pub(super) fn shape_aabb(&self, shape: u16, pose: &Pose<D>) -> Option<Aabb<D>> {
+        self.shape_at(shape).map(|slot| slot.part.shape.aabb(&slot.part.pose_at(pose)))
+    }
+
+    /// `anew` seeks a better place in the tree for it.
+    #[inline(never)]
+    pub(super) fn set_box(&mut self, shape: u16, aabb: &Aabb<D>, anew: bool) {
+        let bounds = Bounds::of(aabb);
+        if anew {
+            self.tree.remove(self.shapes, shape);
+            self.tree.insert(self.shapes, shape, &bounds);
+        } else {
+            Tree::resize(self.shapes, shape, &bounds);
+        }
+    }
+
+    /// Whether a body's boxes would hold its shapes at `pose`.
+    #[inline(never)]
+    pub(super) fn boxes_hold(&self, body: u16, pose: &Pose<D>) -> bool {
+        self.shapes_of(body).all(|(index, _)| {
+            let both = Tree::bounds(self.shapes, index).zip(self.shape_aabb(index, pose));
+            both.is_some_and(|(bounds, aabb)| bounds.contains(&Bounds::of(&aabb)))
+        })
+    }
+
+    /// Makes a body's boxes hold its shapes where they are now.
+    #[inline(never)]
+    pub(super) fn fit_boxes(&mut self, body: u16) {
+        let Some(pose) = self.body_at(body).map(|body| body.pose) else { return };
+        self.each_shape_of(body, |world, index| {
+            if let Some((old, aabb)) = Tree::bounds(world.shapes, index).zip(world.shape_aabb(index, &pose)) {
+                world.set_box(index, &aabb, !old.overlaps(&Bounds::of(&aabb)));
+            }
+        });
+    }
+
+    /// After the program has moved or reshaped a body.
+    pub(super) fn relocate(&mut self, body: u16) {
+        self.fit_boxes(body);
+        self.disturb(body);
+    }
+
+    /// After a part's borrowed geometry has changed within `region` of the world, but not its bounds.
+    pub(crate) fn shape_changed(&mut self, body: BodyId, region: &Aabb<D>) -> Result<(), crate::Error> {
+        let index = self.index_of(body)?;
+        if self.body_at(index).is_some_and(|body| body.is_dynamic()) {
+            // A body that has lost its last cell keeps the mass that it had.
+            let _ = self.weigh(index, self.mass_inputs(index)?, &|_, part| Ok(*part), None);
+            self.refresh_body(index);
+        }
+        let (bounds, mut walk) = (Bounds::of(&region.grown(self.tuning.margin)), self.tree.walk());
+        while let Some(shape) = walk.next_in(self.shapes, &bounds) {
+            if let Some(other) = self.shape_at(shape).map(|slot| slot.body).filter(|&other| other != index) {
+                let (sensor, kind) = (self.shape_at(shape).is_some_and(|slot| slot.part.sensor), self.body_at(other));
+                if sensor || kind.is_some_and(|other| other.kind != BodyType::Static) {
+                    self.disturb(other);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn view(&self, shape: u16) -> Option<ShapeView<'_, 'a, D>> {
+        let slot = self.shape_at(shape)?;
+        let (body, part) = (self.body_at(slot.body)?, &slot.part);
+        Some(ShapeView {
+            body: self.id_of(slot.body),
+            body_type: body.kind,
+            part: slot.number,
+            shape: &part.shape,
+            pose: part.pose_at(&body.pose),
+            layers: part.layers,
+            collides_with: part.collides_with,
+            sensor: part.sensor,
+            one_way: part.blocking_side(&body.pose),
+        })
+    }
+
+    /// Visits every shape that may touch a box, in no particular order.
+    pub(crate) fn shapes_in<'w>(&'w self, aabb: &Aabb<D>, visit: &mut dyn FnMut(ShapeView<'w, 'a, D>)) {
+        let (bounds, mut walk) = (Bounds::of(aabb), self.tree.walk());
+        while let Some(view) = walk.next_in(self.shapes, &bounds).and_then(|shape| self.view(shape)) {
+            visit(view);
+        }
+    }
+
+    /// Visits every shape that a box of half size `half` may meet as its centre goes from `origin` along the unit
+    /// `direction`, in no particular order. `visit` returns how far is still of interest.
+    pub(crate) fn shapes_along<'w>(
+        &'w self,
+        origin: D::Vector,
+        direction: D::Vector,
+        half: D::Vector,
+        mut max_distance: f32,
+        visit: &mut dyn FnMut(ShapeView<'w, 'a, D>) -> f32,
+    ) {
+        let pad = half + D::Vector::splat(0.1 * self.tuning.slop);
+        let inverse = direction.map(|d| if d.abs() > 1e-30 { 1.0 / d } else { 1e30 });
+        let mut walk = self.tree.walk();
+        loop {
+            let crossed = |bounds: &Bounds<D>| {
+                let aabb = bounds.aabb();
+                let a = (aabb.min - origin - pad).mul_each(inverse);
+                let b = (aabb.max - origin + pad).mul_each(inverse);
+                // The factor covers the rounding of a long ray that grazes a corner.
+                max(a.min_each(b).reduce(max), 0.0) * 0.999_999 <= min(a.max_each(b).reduce(min), max_distance)
+            };
+            let Some(view) = walk.next(self.shapes, crossed).and_then(|shape| self.view(shape)) else { return };
+            max_distance = visit(view);
+        }
+    }
+
+    /// The deepest overlap of two shapes that collide, worked out afresh from their poses. It is slow: for tests.
+    pub fn deepest_overlap(&self) -> f32 {
+        let mut deepest = 0.0;
+        for (own, _) in (0..self.body_pool.end)
+            .filter(|&body| self.body(self.id_of(body)).is_ok())
+            .flat_map(|body| self.shapes_of(body))
+        {
+            let (Some(bounds), mut walk) = (Tree::bounds(self.shapes, own), self.tree.walk()) else { continue };
+            while let Some(other) = walk.next_in(self.shapes, &bounds) {
+                let solid =
+                    self.classify([own, other]).filter(|&(_, partner)| own < other && partner != Partner::Sensor);
+                let Some((ends, _)) = solid else { continue };
+                let passing = |(_, contact): (_, &crate::dynamics::contact::Contact<D>)| contact.is_passing();
+                if let (Some(a), Some(b)) = (self.view(ends.shapes[0]), self.view(ends.shapes[1]))
+                    && !self.contacts_of_pair(ends.shapes).any(passing)
+                    && let Some(gap) =
+                        pair::separation(a.shape, b.shape, &a.pose.relative(&b.pose), 0.0, self.tuning.slop)
+                {
+                    deepest = max(-gap.distance, deepest);
+                }
+            }
+        }
+        deepest
+    }
+
+    /// A length too small to matter.
+    pub(crate) fn slop(&self) -> f32 {
+        self.tuning.slop
+    }
+}
