@@ -9,6 +9,8 @@ mod point;
 mod ray;
 mod spatial;
 mod sweep;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use contact::{Hit, Manifold, ManifoldPoint, Separation, Tolerance};
 pub(crate) use point::contains;

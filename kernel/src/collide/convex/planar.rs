@@ -128,7 +128,7 @@ impl Facing {
         let (mut left, mut right) = if deep.x < other.x { (deep, other) } else { (other, deep) };
         let (radii, bias) = (self.reference_radius + self.incident_radius, FACE_BIAS * tol.slop);
 
-        let mut over_edge = left.x <= self.high && right.x >= self.low;
+        let over_edge = left.x <= self.high && right.x >= self.low;
         if over_edge && (left.x < self.low || right.x > self.high) {
             let slope = (right.y - left.y) / (right.x - left.x);
             if left.x < self.low {
@@ -137,20 +137,25 @@ impl Facing {
             if right.x > self.high {
                 right = Vec2::new(self.high, deep.y + slope * (self.high - deep.x));
             }
-            over_edge = deep.y <= 0.0 || min(left.y, right.y) <= deep.y + bias;
         }
-        if !over_edge {
+        if !(over_edge && min(left.y, right.y) <= deep.y + bias) {
             // Corner against corner: the edge's normal separates them, but is not the way from one to the other.
             let corner = Vec2::new(if deep.x < self.low { self.low } else { self.high }, 0.0);
             let nearest = deep + (other - deep) * fraction_along(other - deep, corner - deep);
             let (way, distance) = split(nearest - corner, Vec2::Y);
-            let (way, separation) = (tangent * way.x + normal * way.y, distance - radii);
-            if separation <= tol.margin {
-                out.normal = if self.flipped { -way } else { way };
-                let corner = tangent * corner.x + normal * self.offset;
-                out.push(corner + way * (self.reference_radius + 0.5 * separation), separation);
+            // Two segments in one line have no gap across it, however far apart they are.
+            let apart = if deep.y > 0.0 { distance > bias } else { deep.y > -bias && distance > tol.slop };
+            if apart {
+                let (way, separation) = (tangent * way.x + normal * way.y, distance - radii);
+                if separation <= tol.margin {
+                    out.normal = if self.flipped { -way } else { way };
+                    let corner = tangent * corner.x + normal * self.offset;
+                    out.push(corner + way * (self.reference_radius + 0.5 * separation), separation);
+                }
+                return;
             }
-            return;
+            left = Vec2::new(corner.x, deep.y);
+            right = left;
         }
 
         out.normal = if self.flipped { -normal } else { normal };

@@ -150,7 +150,9 @@ fn nearest_on_hull<D: ShapeDim>(hull: &Hull<D>, scale: D::Vector, point: D::Vect
         }
         offset = point - from - edge * fraction;
     }
-    split(offset, plane.normal)
+    let (way, distance) = split(offset, plane.normal);
+    // From a point on an edge, the way is only rounding.
+    (if distance > 1e-6 * norm1(point) { way } else { plane.normal }, distance)
 }
 
 /// The face whose plane the point is farthest above, and how far.

@@ -35,6 +35,12 @@ pub(crate) fn raycast<D: ShapeDim>(
             span.lathe(radius, 0.0, half_height);
             span.join_ball(D::Vector::axis(1) * half_height, radius);
             span.join_ball(D::Vector::axis(1) * -half_height, radius);
+            // Where shaft and cap meet, rounding may leave the normal of the shaft's flat end.
+            for (distance, normal) in [&mut span.enter, &mut span.leave] {
+                if normal.get(1).abs() == 1.0 {
+                    *normal = nearest(a, origin + direction * *distance).0;
+                }
+            }
         }
         _ => {
             span.clear();
@@ -130,12 +136,17 @@ impl<D: ShapeDim> Span<D> {
             (false, true) => (second, f32::INFINITY),
             (false, false) => (f32::NEG_INFINITY, first),
         };
-        let end = |t: f32| (abreast + t, split(split(at + step * t, D::Vector::ZERO).0 - up * flare, up).0);
+        let at_tip = ROUNDING * (half_height + abreast.abs());
+        let end = |t: f32, outward_at_tip: D::Vector| {
+            let arm = at + step * t;
+            let outward = split(if norm1(arm) < at_tip { outward_at_tip } else { arm }, D::Vector::ZERO).0;
+            (abreast + t, split(outward - up * flare, up).0)
+        };
         if abreast + enter > self.enter.0 {
-            self.enter = end(enter);
+            self.enter = end(enter, -step);
         }
         if abreast + leave < self.leave.0 {
-            self.leave = end(leave);
+            self.leave = end(leave, step);
         }
     }
 

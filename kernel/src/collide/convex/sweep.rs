@@ -72,6 +72,7 @@ pub(crate) fn cast<D: CollideDim>(
 /// The first time, up to `max_t`, at which the pair overlaps by about `slop` more than it did at the start.
 ///
 /// It is never later than the true time. Thin shapes are stopped sooner, before they are halfway through each other.
+/// Edges that skim each other while they turn can use up the rounds: then the answer is early.
 #[inline(never)]
 pub(crate) fn time_of_impact<D: CollideDim>(
     a: &Convex<D>,
@@ -84,12 +85,13 @@ pub(crate) fn time_of_impact<D: CollideDim>(
     let approach = Approach::new((a, sweep_a), (b, sweep_b));
     let (mut t, mut target, mut allowance) = (0.0, 0.0, 0.0);
     let mut pose = approach.pose(t);
-    for round in 0..32 {
+    for round in 0..64 {
         let found = separation(approach.a.0, approach.b.0, &pose, slop);
         if round == 0 {
             let start = min(found.distance, 0.0);
             let to_middle = half_thickness(a) + half_thickness(b) + start;
-            let depth = if to_middle < -slop { slop } else { clamp(0.5 * to_middle, 0.02 * slop, slop) };
+            let past_saving = to_middle < -slop || start < -10.0 * slop;
+            let depth = if past_saving { slop } else { clamp(0.5 * to_middle, 0.02 * slop, slop) };
             (target, allowance) = (start - depth, 0.25 * depth);
         }
         if found.distance <= target + allowance {

@@ -4,6 +4,8 @@ mod cloud;
 mod polygon;
 mod polyhedron;
 mod surface;
+#[cfg(test)]
+mod tests;
 
 pub use polygon::Hull2Buffer;
 pub use polyhedron::Hull3Buffer;

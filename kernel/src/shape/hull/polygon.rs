@@ -47,20 +47,33 @@ fn build<'a>(cloud: &Cloud<Vec2>, room: &'a mut [Vec2], planes: &'a mut [HullPla
         let along = (to - from).normalized().unwrap_or_default();
         move |at: Vec2| (at - from).cross(along)
     };
-    // Each round passes an edge, or takes some of the room.
+    // A corner that was taken early may become flat, or hollow.
+    let prune = |ring: &mut Ring, least: f32| {
+        let before = ring.len;
+        for _ in 0..before {
+            let bulge = |i: usize| height_above(ring.at(i + ring.len - 1), ring.at(i + 1))(cloud.on_grid(ring.at(i)));
+            let Some(flat) = (0..ring.len).find(|&i| bulge(i) <= least) else { break };
+            ring.remove(flat);
+        }
+        ring.len < before
+    };
+    // Each round passes an edge, or makes the polygon larger by one of the points.
     let mut edge = 0;
-    while edge < ring.len {
+    for _ in 0..Hull2::MAX_VERTICES * Hull2::MAX_VERTICES {
+        if edge >= ring.len {
+            break;
+        }
         match cloud.highest(&height_above(ring.at(edge), ring.at(edge + 1))) {
-            Some(corner) => ring.insert(edge + 1, corner)?,
+            Some(corner) => {
+                ring.insert(edge + 1, corner)?;
+                if prune(&mut ring, 0.0) {
+                    edge = 0;
+                }
+            }
             None => edge += 1,
         }
     }
-    // A corner that was taken early may have become flat.
-    for _ in 0..ring.len {
-        let bulge = |i: usize| height_above(ring.at(i + ring.len - 1), ring.at(i + 1))(cloud.on_grid(ring.at(i)));
-        let Some(flat) = (0..ring.len).find(|&i| bulge(i) <= 0.25 * cloud.tolerance) else { break };
-        ring.remove(flat);
-    }
+    prune(&mut ring, 0.25 * cloud.tolerance);
 
     let planes = planes.get_mut(..ring.len).unwrap_or_default();
     for (edge, plane) in planes.iter_mut().enumerate() {

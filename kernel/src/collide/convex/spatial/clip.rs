@@ -8,10 +8,12 @@ use super::PARALLEL;
 use super::feature::{Face, Outline, Side};
 use super::pair::{Axis, Pair};
 use super::patch::{OVERHANG, Patch};
-use crate::math::{D3, Vec3, Vector, sqrt};
+use crate::math::{D3, Vec3, Vector, max, min, sqrt};
 
 /// The most corners that are taken from a hull's face.
 const MAX_CORNERS: usize = 12;
+/// The cosine of 0.1 radians.
+const NEARLY_SQUARE: f32 = 0.995;
 
 /// The manifold around the nearest or deepest points.
 #[inline(never)]
@@ -26,6 +28,10 @@ pub(super) fn around(pair: &Pair, found: &Separation<D3>, tol: Tolerance, out: &
         patch.push(found.middle(), found.distance);
     }
     patch.finish(found.normal, tol, out);
+    // A point that overhangs a slanted face is measured to its plane, and may seem deeper than any is.
+    for point in out.points_mut() {
+        point.separation = max(point.separation, found.distance);
+    }
 }
 
 /// The manifold of the best face axis, if something lies flat on that face, and the clipped patch shows that no other
@@ -51,7 +57,7 @@ struct Clipper<'a> {
 
 impl Clipper<'_> {
     #[inline(never)]
-    fn features(&mut self, pair: &Pair, normal: Vec3, only_if_flat: bool) {
+    fn features(&mut self, pair: &Pair, normal: Vec3, as_proof: bool) {
         let [a, b] = &Side::both(pair.a, pair.b, &pair.frame, normal);
         let (face_a, face_b) = (a.face(), b.face());
         let weigh = |side: &Side, face: &Option<Face>| face.as_ref().map_or(-1.0, |face| face.normal.dot(side.toward));
@@ -59,7 +65,7 @@ impl Clipper<'_> {
         // The face that is squarer to the normal cuts. Of two that are about parallel the larger does, as a disc or a
         // polygon with many corners loses some of its area when it is cut.
         let a_cuts = match (&face_a, &face_b) {
-            (Some(first), Some(second)) if a.2 > 0.95 && b.2 > 0.95 => first.size >= second.size,
+            (Some(first), Some(second)) if a.2 > NEARLY_SQUARE && b.2 > NEARLY_SQUARE => first.size >= second.size,
             _ => a.2 >= b.2,
         };
         let ((side, window, alignment), (other, subject, other_alignment)) = if a_cuts { (a, b) } else { (b, a) };
@@ -67,10 +73,15 @@ impl Clipper<'_> {
         if !on_face && self.lines(side, other) {
             return;
         }
-        let Some(window) = window.as_ref().filter(|_| alignment > 0.9) else { return };
+        let least = |face: &Face| if matches!(face.outline, Outline::Disc { .. }) { NEARLY_SQUARE } else { 0.9 };
+        let Some(window) = window.as_ref().filter(|face| alignment > least(face)) else { return };
+        // A disc is cut only roughly, which proves nothing.
+        if as_proof && matches!(window.outline, Outline::Disc { .. }) {
+            return;
+        }
         let gauge = Gauge::new(window, side.toward);
         match subject {
-            Some(Face { outline: Outline::Disc { .. }, .. }) if only_if_flat && other_alignment < PARALLEL => {}
+            Some(Face { outline: Outline::Disc { .. }, .. }) if as_proof && other_alignment < PARALLEL => {}
             Some(face @ Face { outline: Outline::Disc { spoke }, .. }) => {
                 // Four corners hold a disc that lies wholly on the face. One that overhangs needs a truer outline.
                 for corners in [4, 8] {
@@ -158,8 +169,8 @@ impl Clipper<'_> {
         match window.outline {
             Outline::Disc { .. } => {
                 // Tangents, each across the corner that sticks out most, until the rest is near enough to the rim.
-                let limit = window.size + overhang + 0.03 * crate::math::min(size, window.size);
-                for _ in 0..8 {
+                let limit = window.size + overhang + 0.03 * min(size, window.size);
+                for _ in 0..12 {
                     let (mut farthest, mut most) = (None, limit * limit);
                     for point in self.patch.points() {
                         let arm = point.position - window.point;

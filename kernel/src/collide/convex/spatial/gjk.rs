@@ -24,10 +24,11 @@ pub(super) fn climb(pair: &Pair, best: &mut Axis, reach: f32, error: f32, slop: 
     let mut target = target_of(best);
     let mut simplex = [first; 3];
     let mut found = Nearest::corner(first.difference - target);
-    let mut last = f32::MAX;
+    let (mut last, mut stalls) = (f32::MAX, 0);
     for _ in 0..MAX_ROUNDS {
-        // Only rounding keeps a round from getting nearer.
-        if !(found.squared < last && found.squared > 0.0) {
+        // Only rounding keeps a round from getting nearer. The normal may still improve once or twice.
+        stalls += u8::from(!(found.squared < last));
+        if stalls > 2 || !(found.squared > 0.0) {
             break;
         }
         last = found.squared;

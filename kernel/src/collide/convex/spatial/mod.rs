@@ -20,9 +20,11 @@ use crate::math::{D3, Pose, Vec3};
 use crate::shape::Convex;
 
 /// In slops. An overlap that no nearby direction shortens is taken as the least if it is shallower than this: the
-/// true least cannot differ by more. The exhaustive search costs more for round shapes, so they are allowed more.
+/// true least cannot differ by more.
 const SHALLOW: f32 = 0.25;
-const SHALLOW_IF_ROUND: f32 = 1.0;
+/// EPA is dear, so round shapes are allowed more if one of the pair is a box or a cylinder. Their difference then has
+/// no sharp edge, and shapes that are apart cannot seem to overlap.
+const SHALLOW_IF_BLUNT: f32 = 1.0;
 /// The cosine above which two faces count as parallel: 0.01 radians.
 const PARALLEL: f32 = 0.99995;
 
@@ -81,7 +83,9 @@ impl Search<'_> {
         };
         let is_round = |shape: &Convex<D3>| matches!(shape, Convex::Cylinder { .. } | Convex::Cone { .. });
         let round = is_round(pair.a) || is_round(pair.b);
-        let shallow = -tol.slop * if round { SHALLOW_IF_ROUND } else { SHALLOW };
+        let is_blunt = |shape: &Convex<D3>| matches!(shape, Convex::Cylinder { .. } | Convex::Box { .. });
+        let shallow =
+            -tol.slop * if round && (is_blunt(pair.a) || is_blunt(pair.b)) { SHALLOW_IF_BLUNT } else { SHALLOW };
 
         let mut face = Axis::NONE;
         if let Some(point) = sat::faces(pair, reach, shallow, self.bias, &mut face) {
@@ -124,8 +128,12 @@ impl Search<'_> {
             }
         }
         // Across a gap, a face that is not the way between the shapes would stop what only passes by.
-        if face.gap + self.bias >= best.gap && (best.gap <= error || face.normal.dot(best.normal) > 0.9999) {
+        let alignment = face.normal.dot(best.normal);
+        if face.gap + self.bias >= best.gap && (best.gap <= error || alignment > 0.9999) {
             best = face;
+            if alignment < 0.999 {
+                point = gjk::climb(&near, &mut best, reach, error, tol.slop);
+            }
         }
         finish(best, point + shift)
     }

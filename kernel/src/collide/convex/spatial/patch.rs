@@ -7,14 +7,16 @@ use crate::math::{D3, Vec3, Vector, min};
 
 type Point = ManifoldPoint<D3>;
 
+const MAX_CORNERS: usize = 16;
+
 /// In slops: how far a corner may overhang before it is cut. Flush sides would otherwise be cut by rounding.
 pub(super) const OVERHANG: f32 = 0.04;
 
 /// The corners of a polygon, in order, or the ends of a segment.
 ///
-/// A cut adds one corner at most. One that finds no room is left out, which only makes the polygon smaller.
+/// A cut adds one corner at most. When there is no room for it, the shortest edge goes first.
 pub(super) struct Patch {
-    buffers: [Vec<Point, 18>; 2],
+    buffers: [Vec<Point, MAX_CORNERS>; 2],
     current: bool,
 }
 
@@ -52,6 +54,9 @@ impl Patch {
         let (from, to) = if self.current { (second, first) } else { (first, second) };
         if from.iter().all(|point| outward.dot(point.position) <= limit) {
             return false;
+        }
+        if from.is_full() {
+            drop_shortest_edge(from);
         }
         // A segment has no edge from its last point back to its first.
         let Some(mut previous) = (if from.len() == 2 { from.first() } else { from.last() }) else { return false };
@@ -102,6 +107,19 @@ impl Patch {
             let _ = reduce(kept, FACE_BIAS * tol.slop, out);
         }
     }
+}
+
+#[cold]
+fn drop_shortest_edge(corners: &mut Vec<Point, MAX_CORNERS>) {
+    let (mut shortest, mut least) = (0, f32::MAX);
+    for (index, (from, to)) in corners.iter().zip(corners.iter().skip(1)).enumerate() {
+        let squared = (to.position - from.position).length_squared();
+        if squared < 0.9 * least {
+            (shortest, least) = (index, squared);
+        }
+    }
+    let Some(mut carried) = corners.pop() else { return };
+    corners.iter_mut().skip(shortest).rev().for_each(|corner| core::mem::swap(corner, &mut carried));
 }
 
 /// Chooses four points. A later point must win clearly, so that a symmetric patch gives the same four every step.

@@ -1,6 +1,6 @@
 //! Separating axes: the normals of flat faces, and the directions across two edges.
 
-use super::super::point::{highest_plane, is_over_face, norm1};
+use super::super::point::{highest_plane, is_over_face, norm1, split};
 use super::pair::{Axis, Frame, Pair};
 use crate::math::{D3, Vec3, Vector, min, sqrt};
 use crate::shape::{Convex, Hull};
@@ -143,8 +143,11 @@ pub(super) fn edges(pair: &Pair, best: &mut Axis) -> bool {
             let b_in_a = pair.frame.turn(b.direction);
             let across = a.direction.cross(b_in_a);
             let (squared, parallel) = (across.length_squared(), 1e-6 * norm1(a.direction) * norm1(b_in_a));
-            if a.is_outline_along(b_in_a) && squared > parallel * parallel {
-                let normal = across * (1.0 / sqrt(squared));
+            let crossed = squared > parallel * parallel;
+            // Two parallel segments have no other axis.
+            if a.is_outline_along(b_in_a) && (crossed || count_a * count_b == 1) {
+                let normal =
+                    if crossed { across * (1.0 / sqrt(squared)) } else { split(a.direction, Vec3::X).0.tangents().0 };
                 for normal in [normal, -normal] {
                     let axis = pair.axis(normal);
                     if axis.gap > best.gap {
