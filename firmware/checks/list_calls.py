@@ -17,8 +17,8 @@ Json = Any
 Bindings = dict[str, str]
 
 MARKERS = {"Sized", "Copy", "Clone", "Send", "Sync", "Debug", "Default", "PartialEq"}
-# What src/lib.rs has for traits that users implement.
-STAND_INS = {"Field": "mote_checks::AnyField"}
+# For the traits that users implement.
+STAND_INS = {"Field": "mote_checks::AnyField<{D}>", "Heights": "fn(<{D} as mote_physics::math::Space>::Vector) -> f32"}
 
 
 class Private(Exception):
@@ -113,7 +113,7 @@ class Api:
                 item = trait["args"]["angle_bracketed"]["constraints"][0]["binding"]["equality"]["type"]
                 return [f"mote_checks::AnyIterator<{self.type(item, bindings)}>"]
             if name in STAND_INS:
-                return [STAND_INS[name]]
+                return [STAND_INS[name].format_map(bindings)]
             impls = [impl for impl in self.impls() if impl["trait"] and impl["trait"]["id"] == trait["id"]]
             if types := [self.type(impl["for"], {}) for impl in impls if not impl["generics"]["params"]]:
                 return types
@@ -123,14 +123,13 @@ class Api:
     def instances(self, generics: Json, bindings: Bindings) -> list[Bindings]:
         """Each choice of stand-ins for the generic parameters."""
         choices = [bindings]
-        # Other parameters' bounds may name the dimension.
-        for parameter in sorted(named_parameters(generics), key=lambda parameter: parameter["name"] != "D"):
+        for parameter in named_parameters(generics):
             name, (kind, content) = parameter["name"], variant(parameter["kind"])
             bounds = list(content.get("bounds", []))
             for predicate in generics["where_predicates"]:
                 if predicate.get("bound_predicate", {}).get("type") == {"generic": name}:
                     bounds += predicate["bound_predicate"]["bounds"]
-            fixed = ["3"] if kind == "const" else ["mote_physics::D2", "mote_physics::D3"] if name == "D" else []
+            fixed = ["3"] if kind == "const" else [bindings["D"]] if name == "D" else []
             choices = [{**old, name: new} for old in choices for new in fixed or self.stand_ins(bounds, old)]
         return choices
 
@@ -156,11 +155,11 @@ class Api:
                 call += ".into_iter().flatten().for_each(sink)"
             yield call
 
-    def impl_calls(self, impl: Json) -> Iterator[str]:
+    def impl_calls(self, impl: Json, outer: Bindings) -> Iterator[str]:
         trait = impl["trait"]
         if trait and (trait["id"] not in self.paths or self.paths[trait["id"]] == "core::fmt::Debug"):
             return
-        for bindings in self.instances(impl["generics"], {}):
+        for bindings in self.instances(impl["generics"], outer):
             try:
                 bindings["Self"] = self.type(impl["for"], bindings)
             except Private:
@@ -180,11 +179,12 @@ class Api:
                     yield f"{owner}::{member['name']}"
 
     def all_calls(self) -> Iterator[str]:
-        for key, path in self.paths.items():
-            if path.startswith("mote_physics") and "function" in self.items[key]["inner"]:
-                yield from self.calls(path, self.items[key]["inner"]["function"], {})
-        for impl in self.impls():
-            yield from self.impl_calls(impl)
+        for dimension in ({"D": "mote_physics::math::D2"}, {"D": "mote_physics::math::D3"}):
+            for key, path in self.paths.items():
+                if path.startswith("mote_physics") and "function" in self.items[key]["inner"]:
+                    yield from self.calls(path, self.items[key]["inner"]["function"], dimension)
+            for impl in self.impls():
+                yield from self.impl_calls(impl, dimension)
 
 
 def named_parameters(generics: Json) -> list[Json]:

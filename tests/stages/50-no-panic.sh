@@ -31,7 +31,7 @@ RUSTC_BOOTSTRAP=1 cargo rustdoc --quiet --locked -p mote-physics --target-dir ta
     -Zunstable-options --output-format json --document-hidden-items --cap-lints allow
 export MOTE_CALLS=$PWD/target/api/calls.rs
 python3 checks/list_calls.py target/api/doc/mote_physics.json >"$MOTE_CALLS"
-grep -q 'World<mote_physics::D3>>::step::' "$MOTE_CALLS" || fail "the list of calls lacks even World::step"
+grep -q 'World<.*D3>>::step::' "$MOTE_CALLS" || fail "the list of calls lacks even World::step"
 
 if ! build --bin whole_api "${targets[@]/#/--target=}"; then
     explain

@@ -7,6 +7,9 @@
 use core::hint::black_box;
 use core::mem::MaybeUninit;
 
+use mote_physics::math::Space;
+use mote_physics::shape::Field;
+
 #[panic_handler]
 fn panic(info: &core::panic::PanicInfo) -> ! {
     unsafe extern "C" {
@@ -44,5 +47,23 @@ impl<T> Iterator for AnyIterator<T> {
 
     fn next(&mut self) -> Option<T> {
         self.0()
+    }
+}
+
+/// Any field that a user might write.
+pub struct AnyField<D: Space> {
+    distance: fn(D::Vector) -> f32,
+    normal: fn(D::Vector) -> D::Vector,
+}
+
+impl<D: Space> Field for AnyField<D> {
+    type Space = D;
+
+    fn distance(&self, point: D::Vector) -> f32 {
+        (self.distance)(point)
+    }
+
+    fn normal(&self, point: D::Vector) -> D::Vector {
+        (self.normal)(point)
     }
 }
