@@ -3,4 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod field_formulas;
+mod grid;
 mod level_data;
+mod liquid;
+mod numeric;

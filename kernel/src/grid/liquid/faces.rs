@@ -3,7 +3,10 @@
 use super::pressure::surface_weight;
 use super::storage::{CellSlot, LOOSE, PROJECTED, REACHED, SOLID, Tank, WET};
 use super::{Liquid, Substep};
-use crate::math::{Vector, is_positive, positive_part};
+use crate::math::{Vector, positive_part};
+
+/// How firmly pressure holds liquid to a wall. It is finite so that a pressure of rounding's size holds nothing.
+const HOLD: f32 = 8.0;
 
 impl Liquid<'_> {
     #[inline(never)]
@@ -47,7 +50,7 @@ fn project<const AXIS: usize>(tank: &mut Tank, substep: &Substep, half_full: f32
         let free = high.velocity[AXIS] + substep.kick.get(AXIS);
         let wet = low.is(WET) || high.is(WET);
         // Liquid may leave a wall unless its pressure holds it there.
-        let leaving = |open: &CellSlot, speed| if is_positive(open.pressure) { 0.0 } else { positive_part(speed) };
+        let leaving = |open: &CellSlot, speed| positive_part(speed - HOLD * substep.h * open.pressure);
         let (new, settled) = match (low.is(SOLID), high.is(SOLID)) {
             (false, false) if wet => (free + substep.h * fall(low, high, half_full, |cell| cell.pressure), true),
             (true, false) => (leaving(high, free), false),

@@ -55,10 +55,15 @@ impl Liquid<'_> {
         let (mut slots, mut placed, mut covered) = (self.slots.iter_mut(), 0, 0.0);
         for y in (0..rows).map(row_y) {
             let length = open_length(y as usize);
+            let share = |covered| covered / total * count as f32;
+            let middle = share(covered + 0.5 * length);
             covered += length;
-            let due =
-                if covered < total { ((covered / total * count as f32 + 0.5) as usize).min(count) } else { count };
+            let due = if covered < total { ((share(covered) + 0.5) as usize).min(count) } else { count };
             let in_row = due.saturating_sub(placed);
+            // Rows differ by a particle. A fuller one takes more height, so that the density is even.
+            let lead = clamp((placed as f32 + 0.5 * in_row as f32 - middle) / share(length), -0.25, 0.25);
+            let floor = y as u32 as f32;
+            let y = clamp(y + lead * (high.y - low.y) / rows as f32, floor, floor + (1.0 - INSET));
             for (k, slot) in (0..in_row).zip(&mut slots) {
                 let x =
                     along_spans(open_spans(tank, y as usize, low.x, high.x), (k as f32 + 0.5) / in_row as f32 * length);

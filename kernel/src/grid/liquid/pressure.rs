@@ -9,12 +9,14 @@
 
 use super::storage::{BY_WALL, CellSlot, Cross, REACHED, SOLID, Tank, WET};
 use super::{Liquid, Substep, exceeds};
-use crate::math::{clamp, is_positive, min, positive_part};
+use crate::math::{clamp, is_positive, max, min, positive_part, sqrt};
 
 /// The share of a density error that a substep corrects.
 const CORRECTION: f32 = 0.5;
 /// The most that a cell counts as over or under full, which bounds the moves.
 const MOST_ERROR: f32 = 0.5;
+/// The lack that a cell by a wall may make up, for each cell that its pressure would move liquid in a substep.
+const WALL_PULL: f32 = 8.0;
 /// Errors wider than these sweeps reach are corrected over several substeps.
 const SHIFT_SWEEPS: u32 = 6;
 const SHIFT_RELAXATION: f32 = 1.5;
@@ -23,9 +25,15 @@ const SHIFT_RELAXATION: f32 = 1.5;
 ///
 /// The pressure is zero there, not at the dry centre (the ghost fluid method). Otherwise a slope of less than a cell
 /// would feel no force, and the liquid would come to rest in steps.
-#[inline(always)]
+///
+/// A centre that lies d outside a flat surface is (1 − d)²/2 full, by the scatter's weights. Taking the density
+/// itself for a distance would make small waves up to a fifth too slow.
+#[inline(never)]
 pub(super) fn surface_weight(wet: &CellSlot, dry: &CellSlot, half_full: f32) -> f32 {
-    min((wet.density - dry.density) / (wet.density - half_full), 20.0)
+    let per_half = 1.0 / half_full;
+    let depth = 1.0 - sqrt(positive_part(2.0 - wet.density * per_half));
+    let height = 1.0 - sqrt(positive_part(dry.density * per_half));
+    1.0 + positive_part(height) / max(depth, 0.05)
 }
 
 impl Liquid<'_> {
@@ -54,12 +62,18 @@ impl Liquid<'_> {
             });
         }
 
-        let regain = SHIFT_RELAXATION / relaxation;
+        let (regain, per_pressure) = (SHIFT_RELAXATION / relaxation, WALL_PULL * substep.h * substep.h);
         wet.for_each(tank, |cross| {
             let excess = cross.here.density * per_particle - 1.0;
-            // At the surface a cell is part empty by right.
-            let inside = cross.low.iter().chain(&cross.high).all(|cell| cell.is(WET | SOLID));
-            let excess = clamp(excess, if inside { -MOST_ERROR } else { 0.0 }, MOST_ERROR);
+            // A cell is part empty by right at the surface, and by a wall that the liquid does not press on.
+            let most_lack = if !cross.low.iter().chain(&cross.high).all(|cell| cell.is(WET | SOLID)) {
+                0.0
+            } else if cross.here.is(BY_WALL) {
+                min(cross.here.pressure * per_pressure, MOST_ERROR)
+            } else {
+                MOST_ERROR
+            };
+            let excess = clamp(excess, -most_lack, MOST_ERROR);
             cross.here.work = [CORRECTION * excess, cross.here.work[1] * regain];
         });
         for _ in 0..SHIFT_SWEEPS {
