@@ -21,7 +21,7 @@ impl World3<'_> {
 }
 
 impl<D: Dim> World<'_, D> {
-    fn edit_cell(&mut self, body: BodyId, part: usize, cell: [u32; 3], solid: bool) -> Result<(), Error> {
+    pub(crate) fn edit_cell(&mut self, body: BodyId, part: usize, cell: [u32; 3], solid: bool) -> Result<(), Error> {
         let part = self.body(body)?.part(part)?;
         match part.shape().set_cell(cell, solid)? {
             Some(region) => self.shape_changed(body, &region.transformed(&part.world_pose())),

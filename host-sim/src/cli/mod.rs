@@ -1,0 +1,117 @@
+//! The command line.
+
+mod output;
+mod run;
+mod table;
+mod test;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser};
+
+use crate::error::{Error, Result};
+use crate::{Scene, bundled, files, limits};
+pub(crate) use output::{Output, warn};
+
+const EXAMPLES: &str = "\
+Examples:
+  host-sim scenes                        list the bundled scenes
+  host-sim run pyramid-2d                run one, and print where its bodies end
+  host-sim run level.toml --json         run a scene file, for a script
+  host-sim test scenes/                  check the expectations of every scene in a folder
+  host-sim export level.toml -o level.rs write a scene as const data for firmware
+
+Exit status: 0 if all went well; 1 if an expectation fails, a buffer overflows or a core's hash differs;
+2 for bad input or a missing tool.";
+
+/// Runs Mote physics scenes on the desktop and on emulated Cortex-M cores.
+#[derive(Parser)]
+#[command(name = "host-sim", version, after_help = EXAMPLES)]
+enum Command {
+    /// Simulates a scene, and prints how it ends
+    #[command(after_help = run::EXAMPLES)]
+    Run(run::Options),
+    /// Checks the expectations of scenes
+    #[command(after_help = test::EXAMPLES)]
+    Test(test::Options),
+    /// Writes a scene as Rust const data, for firmware
+    #[command(after_help = "Example:\n  host-sim export level.toml -o src/level.rs")]
+    Export {
+        #[command(flatten)]
+        scene: SceneArgs,
+        /// The file to write [default: standard output]
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Lists the bundled scenes
+    #[command(after_help = "Examples:\n  host-sim scenes\n  host-sim scenes pyramid-2d > mine.toml")]
+    Scenes {
+        /// Prints this scene's file instead, to start one of your own from
+        name: Option<String>,
+    },
+}
+
+/// The scene that a command works on.
+#[derive(Args)]
+pub(crate) struct SceneArgs {
+    /// A scene file, or the name of a bundled scene
+    scene: PathBuf,
+    /// How many steps to run, instead of the file's `steps`
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(limits::STEPS)))]
+    steps: Option<u32>,
+}
+
+impl SceneArgs {
+    pub fn load(&self) -> Result<Scene> {
+        let mut scene = Scene::load(&self.scene)?;
+        if let Some(steps) = self.steps {
+            scene.set_steps(steps);
+        }
+        Ok(scene.with_progress())
+    }
+}
+
+/// Runs the program.
+pub fn main() -> ExitCode {
+    let mut out = Output::new();
+    let passed = match Command::parse() {
+        Command::Run(options) => run::command(&options, &mut out),
+        Command::Test(options) => test::command(&options, &mut out),
+        Command::Export { scene, output } => export(&scene, output, &mut out),
+        Command::Scenes { name } => scenes(name.as_deref(), &mut out),
+    };
+    match passed.and_then(|passed| out.finish().map(|()| passed)) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(1),
+        Err(error) => {
+            warn(format_args!("error: {error}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn export(scene: &SceneArgs, path: Option<PathBuf>, out: &mut Output) -> Result<bool> {
+    let scene = scene.load()?;
+    let outcome = scene.watch(&mut ())?;
+    let text = scene.export_for(&outcome);
+    match path {
+        Some(path) => files::write_whole(scene.check_output(&path)?, text.as_bytes())?,
+        None => out.text(text),
+    }
+    Ok(run::report_failures(&outcome.failures()))
+}
+
+fn scenes(name: Option<&str>, out: &mut Output) -> Result<bool> {
+    let scenes = bundled();
+    if let Some(name) = name {
+        let scene = scenes.iter().find(|scene| scene.name == name);
+        let missing = || Error::plain(format!("no bundled scene is named `{name}`; `host-sim scenes` lists them"));
+        out.text(scene.ok_or_else(missing)?.text);
+    } else {
+        let rows: Vec<_> =
+            scenes.iter().map(|scene| vec![scene.name.to_owned(), scene.description.to_owned()]).collect();
+        out.text(table::columns(&rows));
+    }
+    Ok(true)
+}

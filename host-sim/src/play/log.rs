@@ -1,0 +1,173 @@
+//! Gathers a run's events, answers and verdicts.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use mote_physics::scene::{Observer, Player};
+use mote_physics::{BodyId, Buffer, Dim, Event, EventKind, Hit, World};
+
+use super::Frame;
+use crate::expect::{Expectation, Seen, Subject};
+use crate::outcome::{Answer, EventRecord, HitRecord, Numbers, Spot, Touch};
+use crate::script::{About, Entry};
+use crate::{Capacity, Outcome, Scene};
+
+pub(super) struct Log<'r, D: Dim> {
+    file: &'r str,
+    about: &'r About,
+    keeps_events: bool,
+    /// What is still to come, by step, the soonest last.
+    queries: Vec<(u32, usize)>,
+    expectations: Vec<(u32, &'r Expectation)>,
+    /// What the player has told since the last step was settled. Handles are named then, when all are known.
+    events: Vec<Event<D>>,
+    hits: Vec<(usize, BodyId, Option<Hit<D>>)>,
+    names: HashMap<BodyId, Arc<str>>,
+    answers: Vec<Option<Answer>>,
+    outcome: Outcome,
+}
+
+type Stepped<'l, D> = &'l mut dyn FnMut(&Frame<'_, '_, D>);
+
+pub(super) struct Listener<'l, 'r, D: Dim> {
+    log: &'l mut Log<'r, D>,
+    stepped: Stepped<'l, D>,
+    started: Instant,
+    duration: Duration,
+}
+
+impl<D: Dim> Observer<D> for Listener<'_, '_, D> {
+    fn before_step(&mut self) {
+        self.started = Instant::now();
+    }
+
+    fn after_step(&mut self) {
+        self.duration = self.started.elapsed();
+        self.log.outcome.duration += self.duration;
+    }
+
+    fn event(&mut self, event: &Event<D>) {
+        self.log.outcome.event_count += 1;
+        if self.log.keeps_events {
+            self.log.events.push(*event);
+        }
+    }
+
+    fn stepped(&mut self, player: &Player<'_, '_, D>, world: &World<'_, D>) {
+        let mut frame = Frame::new(self.log.about, player, world);
+        frame.duration = self.duration;
+        (self.stepped)(&frame);
+    }
+
+    fn found(&mut self, query: usize, body: BodyId, hit: Option<&Hit<D>>) {
+        self.log.hits.push((query, body, hit.copied()));
+    }
+}
+
+impl<'r, D: Dim> Log<'r, D> {
+    pub fn new(scene: &'r Scene, about: &'r About, timeline: &[(u32, &Entry<'_, D>)], keeps_events: bool) -> Self {
+        let mut expectations: Vec<_> =
+            about.expectations.iter().map(|it| (it.step.unwrap_or(scene.steps()), it)).collect();
+        expectations.sort_by_key(|&(step, _)| step);
+        expectations.reverse();
+        Self {
+            file: scene.name(),
+            about,
+            keeps_events: keeps_events
+                || about.expectations.iter().any(|it| matches!(it.subject, Subject::Events { .. })),
+            queries: timeline.iter().rev().filter_map(|&(step, entry)| Some((step, entry.query?))).collect(),
+            expectations,
+            events: Vec::new(),
+            hits: Vec::new(),
+            names: HashMap::new(),
+            answers: vec![None; about.queries.len()],
+            outcome: Outcome::default(),
+        }
+    }
+
+    /// The observer to give the player.
+    pub fn listen<'l>(&'l mut self, stepped: Stepped<'l, D>) -> Listener<'l, 'r, D> {
+        Listener { log: self, stepped, started: Instant::now(), duration: Duration::ZERO }
+    }
+
+    /// Records what a step and its queries gave, and checks the expectations that are due.
+    pub fn settle(&mut self, frame: &Frame<'_, '_, D>) {
+        for event in std::mem::take(&mut self.events) {
+            let record = self.event(&event, frame);
+            self.outcome.events.push(record);
+        }
+        while let Some((_, query)) = self.queries.pop_if(|(step, _)| *step <= frame.step) {
+            self.answers[query] = Some(Answer { name: self.about.queries[query].clone(), hits: Vec::new() });
+        }
+        for (query, body, hit) in std::mem::take(&mut self.hits) {
+            let hit = HitRecord { body: self.name(body, frame), spot: hit.as_ref().map(spot) };
+            if let Some(answer) = &mut self.answers[query] {
+                answer.hits.push(hit);
+            }
+        }
+        while let Some((_, expectation)) = self.expectations.pop_if(|(step, _)| *step <= frame.step) {
+            let seen = match expectation.subject {
+                Subject::Body(body) => Seen::Body(&self.about.bodies[body], frame.body(body)),
+                Subject::Joint(joint) => Seen::Joint(&self.about.joints[joint], frame.joint(joint)),
+                Subject::Query(query) => Seen::Query(&self.about.queries[query], self.answers[query].as_ref()),
+                Subject::Events { .. } => Seen::Events(&self.outcome.events),
+            };
+            let verdict = expectation.judge(self.file, frame.step, &seen);
+            self.outcome.expectations.push(verdict);
+        }
+    }
+
+    pub fn finish(self, frame: &Frame<'_, '_, D>) -> Outcome {
+        let high_water = Capacity::from_fn(|buffer| frame.world.high_water(buffer));
+        let overflowed = Buffer::ALL.iter().filter(|&&buffer| frame.player.overflowed(buffer));
+        Outcome {
+            steps: frame.step,
+            hash: frame.hash,
+            bodies: frame.bodies(),
+            joints: frame.joints(),
+            queries: self.answers.into_iter().flatten().collect(),
+            overlap: frame.world.deepest_overlap(),
+            overflow: overflowed.map(|buffer| buffer.name()).collect(),
+            fluid: frame.fluid(),
+            high_water,
+            capacity: Capacity::from_fn(|buffer| self.about.given_capacity(buffer).unwrap_or(high_water.of(buffer))),
+            output_hash: frame.player.output_hash(),
+            ..self.outcome
+        }
+    }
+
+    fn name(&mut self, body: BodyId, frame: &Frame<'_, '_, D>) -> Arc<str> {
+        if !self.names.contains_key(&body) {
+            let named = self.about.bodies.iter().enumerate();
+            self.names = named.filter_map(|(number, name)| Some((frame.player.body(number)?, name.clone()))).collect();
+        }
+        self.names.get(&body).cloned().unwrap_or_default()
+    }
+
+    fn event(&mut self, event: &Event<D>, frame: &Frame<'_, '_, D>) -> EventRecord {
+        let touch = event.touch().map(|touch| Touch {
+            point: Numbers::vector(touch.point),
+            normal: Numbers::vector(touch.normal),
+            penetration: touch.penetration,
+            speed: touch.approach_speed,
+        });
+        EventRecord {
+            step: frame.step,
+            kind: match event.kind() {
+                EventKind::Start => "start",
+                EventKind::Stop => "stop",
+                _ => "break",
+            },
+            bodies: event.bodies().map(|body| self.name(body, frame)),
+            shapes: event.parts(),
+            sensor: event.is_sensor(),
+            touch,
+        }
+    }
+}
+
+fn spot<D: Dim>(hit: &Hit<D>) -> Spot {
+    let (point, normal) = (Numbers::vector(hit.point), Numbers::vector(hit.normal));
+    Spot { point, normal, distance: hit.distance, shape: hit.part, piece: hit.piece }
+}

@@ -1,0 +1,154 @@
+//! Plays a scene on the desktop, with the kernel's player.
+
+mod frame;
+mod log;
+
+use mote_physics::grid::{CellSlot, ParticleSlot};
+use mote_physics::scene::script::{self, Cue, Handle, Walker};
+use mote_physics::scene::{Fault, Player, PropBuffers};
+use mote_physics::{BodyId, Buffer, Dim, Hit};
+
+use crate::error::{Error, Result};
+use crate::expect::Expectation;
+use crate::progress::Progress;
+use crate::script::{About, Script};
+use crate::{Capacity, Outcome, Scene, Storage, TraceLine, limits};
+pub(crate) use frame::Frame;
+use log::Log;
+
+/// Is shown a run as it goes. `()` looks at nothing.
+pub(crate) trait Watcher {
+    /// The world once it is set up, as step 0, and then after each step, before that step's actions.
+    fn frame<D: Dim>(&mut self, _frame: &Frame<'_, '_, D>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether the outcome is to hold the events. Those of a long run take much memory.
+    fn keeps_events(&self) -> bool {
+        false
+    }
+}
+
+impl Watcher for () {}
+
+pub(crate) struct KeepEvents;
+
+impl Watcher for KeepEvents {
+    fn keeps_events(&self) -> bool {
+        true
+    }
+}
+
+pub(crate) struct Tracer<F>(pub F);
+
+impl<F: FnMut(&TraceLine)> Watcher for Tracer<F> {
+    fn frame<D: Dim>(&mut self, frame: &Frame<'_, '_, D>) -> Result<()> {
+        if frame.step > 0 {
+            (self.0)(&frame.trace_line());
+        }
+        Ok(())
+    }
+
+    fn keeps_events(&self) -> bool {
+        true
+    }
+}
+
+/// Plays the whole scene.
+///
+/// How many contacts it needs is not known beforehand. So when a buffer that the file does not size overflows, the
+/// run starts again with a larger one. Capacity changes no result, and the watcher is shown each step once.
+pub(crate) fn play<D: Dim>(scene: &Scene, script: &Script<'_, D>, watcher: &mut impl Watcher) -> Result<Outcome> {
+    let about = &script.about;
+    let unreached = |wanted: &&Expectation| wanted.step.is_some_and(|step| step > scene.steps().max(about.steps));
+    if let Some(wanted) = about.expectations.iter().find(unreached) {
+        let cause = format!("this expectation would never be checked: the scene ends after {} steps", about.steps);
+        return Err(Error::new(scene.name(), Some(wanted.line), cause));
+    }
+    let progress = scene.shows_progress.then(|| Progress::new(scene.name(), scene.steps().into()));
+    let mut run = Run { scene, script, watcher, capacity: first_capacity(about), next_frame: 0, progress };
+    loop {
+        if let Some(outcome) = run.attempt()? {
+            return Ok(outcome);
+        }
+    }
+}
+
+fn first_capacity(about: &About) -> Capacity {
+    let contacts = 64 + about.contents.shapes * if about.dimension == 2 { 6 } else { 12 };
+    let enough = Capacity { contacts, events: contacts, ..about.contents };
+    Capacity::from_fn(|buffer| about.given_capacity(buffer).unwrap_or(enough.of(buffer)))
+}
+
+struct Run<'r, 'a, D: Dim, W> {
+    scene: &'r Scene,
+    script: &'r Script<'a, D>,
+    watcher: &'r mut W,
+    capacity: Capacity,
+    /// The first step that the watcher has not been shown.
+    next_frame: u32,
+    progress: Option<Progress>,
+}
+
+impl<D: Dim, W: Watcher> Run<'_, '_, D, W> {
+    /// `None` if a buffer was too small, and has been made larger.
+    fn attempt(&mut self) -> Result<Option<Outcome>> {
+        let (scene, script, about) = (self.scene, self.script, &self.script.about);
+        let timeline = script.timeline(scene.steps());
+        let cues: Vec<_> = timeline.iter().map(|&(step, entry)| Cue(step, entry.command.value)).collect();
+        let data = script::scene(script.settings.value, scene.steps(), about.bodies.len(), &cues);
+        let refused = |fault: Fault| Error::new(scene.name(), Some(timeline[fault.cue].1.line), fault.error);
+
+        let mut storage = Storage::new(self.capacity);
+        let mut world = storage.world(data.settings()).map_err(|error| Error::new(scene.name(), None, error))?;
+        let props = PropBuffers {
+            handles: &mut vec![Handle::EMPTY; about.props.handles],
+            walkers: &mut vec![Walker::EMPTY; about.props.characters],
+            hits: &mut vec![Hit::EMPTY; about.props.hits],
+            found: &mut vec![BodyId::NONE; about.props.found],
+            cells: &mut vec![CellSlot::EMPTY; about.props.cells],
+            particles: &mut vec![ParticleSlot::EMPTY; about.props.particles],
+        };
+        let mut player = Player::new(&data, props);
+        let mut log = Log::new(scene, about, &timeline, self.watcher.keeps_events());
+
+        player.start(&mut world, &mut log.listen(&mut |_| {})).map_err(refused)?;
+        self.show(&Frame::new(about, &player, &world))?;
+        log.settle(&Frame::new(about, &player, &world));
+        while !player.is_done() {
+            let mut shown = Ok(true);
+            let mut show = |frame: &Frame<'_, '_, D>| shown = self.show(frame);
+            let stepped = player.step(&mut world, &mut log.listen(&mut show));
+            if !shown? {
+                return Ok(None);
+            }
+            stepped.map_err(refused)?;
+            log.settle(&Frame::new(about, &player, &world));
+        }
+        Ok(Some(log.finish(&Frame::new(about, &player, &world))))
+    }
+
+    /// Shows the watcher a step. `false` if that step is void, and the run must start again.
+    fn show(&mut self, frame: &Frame<'_, '_, D>) -> Result<bool> {
+        let (about, most) = (&self.script.about, limits::PAIRS as usize);
+        let larger = Capacity::from_fn(|buffer| match (buffer, self.capacity.of(buffer)) {
+            (Buffer::Contacts | Buffer::Events, slots)
+                if frame.player.overflowed(buffer) && about.given_capacity(buffer).is_none() =>
+            {
+                most.min(4 * slots)
+            }
+            (_, slots) => slots,
+        });
+        if std::mem::replace(&mut self.capacity, larger) != larger {
+            return Ok(false);
+        }
+        if let Some(progress) = &mut self.progress {
+            progress.set(frame.step.into());
+        }
+        if frame.step == self.next_frame {
+            self.next_frame += 1;
+            self.watcher.frame(frame)?;
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,158 @@
+//! `[[action]]`.
+
+use std::collections::HashSet;
+
+use mote_physics::math::Vector;
+use mote_physics::scene::script::{
+    MoveTo, Push, PushBody, RemoveBody, Rescale, SetBody, SetCells, SetGravity, SetParts,
+};
+
+use super::shape::Kind;
+use super::table::Table;
+use super::value::Value;
+use super::{Reader, options, settings};
+use crate::dim::SceneDim;
+use crate::error::Result;
+use crate::export::{Const, call};
+
+const KEYS: &[&str] = &["step", "body", "joint", "part", "point"];
+/// What an action can do to a body, in the order that it is done.
+const DEEDS: &[&str] =
+    &["set", "scale", "set_cells", "clear_cells", "move_to", "impulse", "force", "angular_impulse", "torque", "remove"];
+
+pub(super) fn table(value: Value<'_>) -> Result<Table<'_>> {
+    value.table(&[KEYS, DEEDS])
+}
+
+/// The names of the bodies whose voxels must lie in RAM.
+pub(super) fn bodies_with_edited_cells<'t>(actions: &[Table<'t>]) -> HashSet<&'t str> {
+    let edits = actions.iter().filter(|action| action.own("set_cells").or(action.own("clear_cells")).is_some());
+    edits.filter_map(|action| action.own("body")?.text().ok()).collect()
+}
+
+impl<D: SceneDim> Reader<'_, D> {
+    /// Reads them in the order that they happen, so that one on a body that is gone by then is known.
+    pub(super) fn actions(&mut self, actions: &[Table<'_>]) -> Result<()> {
+        let timed = actions.iter().map(|action| Ok((action.require("step")?.step()?, action)));
+        let mut timed = timed.collect::<Result<Vec<_>>>()?;
+        timed.sort_by_key(|&(step, _)| step);
+        for (step, action) in timed {
+            action.exclusive("body", "joint")?;
+            if DEEDS.iter().all(|deed| action.own(deed).is_none()) {
+                return Err(action.error(format!("this action does nothing; give it `{}`", DEEDS.join("`, `"))));
+            }
+            match (action.get("body"), action.get("joint")) {
+                (Some(body), _) => self.body_action(step, self.living_body(body, step)?, action)?,
+                (_, Some(joint)) => return Err(joint.error("is not known")),
+                _ => self.world_action(step, action)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The number of the body that `value` names, which must exist after `step` steps.
+    pub(super) fn living_body(&self, value: Value<'_>, step: u32) -> Result<u16> {
+        let number = self.bodies.find(value)?;
+        let (name, facts) = (&self.bodies.all[number], &self.facts[number]);
+        match facts.removal {
+            _ if step < facts.spawn => {
+                Err(value.error(format!("is `{name}`, which only spawns after step {}", facts.spawn)))
+            }
+            Some(line) => Err(value.error(format!("is `{name}`, which the action on line {line} has removed by then"))),
+            None => Ok(number as u16),
+        }
+    }
+
+    fn world_action(&mut self, step: u32, action: &Table<'_>) -> Result<()> {
+        const WORLD: &str = "an action that names no `body` or `joint`";
+        let set = action.get("set");
+        action.finish(WORLD)?;
+        let Some(set) = set else { return Ok(()) };
+        let set = set.table(&[&["gravity"], options::BODY, options::PART])?;
+        if let Some(value) = set.get("gravity") {
+            let gravity = settings::gravity::<D>(value)?;
+            self.cue(Some(step), value.line(), call!(SetGravity(gravity)));
+        }
+        set.finish(WORLD)
+    }
+
+    fn body_action(&mut self, step: u32, body: u16, action: &Table<'_>) -> Result<()> {
+        for value in action.values(DEEDS) {
+            let (at, line) = (Some(step), value.line());
+            match value.key {
+                "set" => self.set_body(step, body, value, action)?,
+                "scale" => {
+                    let scale = value.sizes::<D::Vector>()?;
+                    self.cue(at, line, call!(Rescale { body, scale }));
+                }
+                "set_cells" | "clear_cells" => self.edit_cells(step, body, value, action)?,
+                "move_to" => {
+                    let target = value.table(&[&["position", "rotation"]])?;
+                    let position = target.read("position", Value::vector::<D::Vector>)?;
+                    let rotation = target.read("rotation", Value::rotation::<D::Rotation>)?;
+                    self.cue(at, line, call!(MoveTo { body, position, rotation }));
+                }
+                "remove" if value.flag()? => {
+                    self.facts[usize::from(body)].removal = Some(line);
+                    self.cue(at, line, call!(RemoveBody(body)));
+                }
+                "remove" => {}
+                _ => {
+                    let push = push::<D>(value, action)?;
+                    self.cue(at, line, call!(PushBody { body, push }));
+                }
+            }
+        }
+        action.finish("what this action does")
+    }
+
+    fn set_body(&mut self, step: u32, body: u16, value: Value<'_>, action: &Table<'_>) -> Result<()> {
+        let set = value.table(&[options::BODY, options::PART, &["walk"]])?;
+        let part = action.read("part", |part| self.part_number(body, part))?;
+        for value in set.values(options::PART) {
+            let option = options::part::<D>(value)?;
+            self.cue(Some(step), value.line(), call!(SetParts { body, part, option }));
+        }
+        if part.is_some() {
+            return set.finish("one part of a body");
+        }
+        for value in set.values(options::BODY) {
+            let option = options::body::<D>(value)?;
+            self.cue(Some(step), value.line(), call!(SetBody { body, option }));
+        }
+        set.finish("a body that is no character")
+    }
+
+    fn edit_cells(&mut self, step: u32, body: u16, value: Value<'_>, action: &Table<'_>) -> Result<()> {
+        let kinds = &self.facts[usize::from(body)].parts;
+        let part = match action.read("part", |part| self.part_number(body, part))? {
+            None if kinds.iter().filter(|&&kind| kind == Kind::Voxels).count() > 1 => {
+                return Err(value.error("needs a `part`, as the body has several of voxels"));
+            }
+            None => kinds.iter().position(|&kind| kind == Kind::Voxels).map(|part| part as u16),
+            part => part.filter(|&part| kinds[usize::from(part)] == Kind::Voxels),
+        };
+        let part = part.ok_or_else(|| value.error("applies only to voxels"))?;
+        let cells = value.list(|cell| {
+            let coordinates =
+                cell.vector_of::<D::Vector>(|number| number.whole(0..=u16::MAX.into()).map(|n| n as f32))?;
+            Ok([0, 1, 2].map(|axis| coordinates.get(axis) as u16))
+        })?;
+        let (cells, solid): (&[_], _) = (self.arena.alloc_slice_copy(&cells), value.key == "set_cells");
+        self.cue(Some(step), value.line(), call!(SetCells { body, part, cells, solid }));
+        Ok(())
+    }
+
+    fn part_number(&self, body: u16, value: Value<'_>) -> Result<u16> {
+        value.whole(0..=self.facts[usize::from(body)].parts.len() as u32 - 1).map(|part| part as u16)
+    }
+}
+
+fn push<'a, D: SceneDim>(value: Value<'_>, action: &Table<'_>) -> Result<Const<'a, Push<D>>> {
+    if let "torque" | "angular_impulse" = value.key {
+        let twist = value.angular::<D::Angular>()?;
+        return Ok(if value.key == "torque" { call!(Push::Torque(twist)) } else { call!(Push::AngularImpulse(twist)) });
+    }
+    let (vector, point) = (value.vector::<D::Vector>()?, action.read("point", Value::vector::<D::Vector>)?);
+    Ok(if value.key == "force" { call!(Push::Force(vector, point)) } else { call!(Push::Impulse(vector, point)) })
+}

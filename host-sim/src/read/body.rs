@@ -1,0 +1,105 @@
+//! `[[body]]` and `[defaults]`.
+
+use std::collections::HashSet;
+
+use mote_physics::math::Vector;
+use mote_physics::scene::script::{AddBody, part};
+use mote_physics::{Part, Pose};
+
+use super::shape::{self, Kind};
+use super::table::Table;
+use super::value::Value;
+use super::{Reader, options};
+use crate::dim::SceneDim;
+use crate::error::Result;
+use crate::export::{Const, call};
+
+/// What actions and joints must know of a body.
+pub(super) struct BodyFacts {
+    pub spawn: u32,
+    /// The line of the action that removes it, once that has been read.
+    pub removal: Option<usize>,
+    /// The shape of each part.
+    pub parts: Vec<Kind>,
+}
+
+/// How a part is read.
+#[derive(Clone, Copy, Default)]
+pub(super) struct PartContext {
+    pub spawn: u32,
+    /// Whether an action sets or clears cells of its body.
+    pub editable: bool,
+}
+
+impl<'a, D: SceneDim> Reader<'a, D> {
+    /// Checks `[defaults]`, also those that no body takes.
+    pub(super) fn defaults<'t>(&self, value: Value<'t>) -> Result<Table<'t>> {
+        let table = value.table(&[options::BODY, options::PART, shape::SIMPLE_KEYS])?;
+        table.values(options::BODY).into_iter().try_for_each(|value| options::body::<D>(value).map(drop))?;
+        table.values(options::PART).into_iter().try_for_each(|value| options::part::<D>(value).map(drop))?;
+        table.values(&shape::SIMPLE_KEYS[1..]).into_iter().try_for_each(|value| value.positive().map(drop))?;
+        table.read("shape", shape::kind::<D>)?;
+        Ok(table)
+    }
+
+    pub(super) fn body<'t>(
+        &mut self,
+        value: Value<'t>,
+        defaults: Option<&Table<'t>>,
+        edited: &HashSet<&str>,
+    ) -> Result<()> {
+        let own = &["name", "spawn", "parts", "character"];
+        let mut table = value.table(&[own, options::BODY, options::PART, shape::KEYS])?;
+        if let Some(defaults) = defaults {
+            table.inherit(defaults, &[options::BODY, options::PART, shape::SIMPLE_KEYS].concat());
+        }
+        let number = self.bodies.add(&table)?;
+        let spawn = table.read("spawn", Value::step)?.unwrap_or(0);
+        let context = PartContext { spawn, editable: edited.contains(&*self.bodies.all[number]) };
+        let (parts, kinds): (Vec<_>, Vec<_>) = match table.get("parts") {
+            Some(parts) => self.parts(parts, &table, context)?.into_iter().unzip(),
+            None => [self.part(&table, Pose::IDENTITY, context)?].into_iter().unzip(),
+        };
+        let parts = Const::slice(parts, self.arena).shared("PARTS", "&[Part<D>]");
+
+        // The position stands apart, so that bodies which differ in nothing else share their options.
+        let position = table.read("position", Value::vector)?.unwrap_or(D::Vector::ZERO);
+        let options = table.values(options::BODY).into_iter().filter(|value| value.key != "position");
+        let options = Const::slice(options.map(options::body::<D>).collect::<Result<_>>()?, self.arena);
+        let body = number as u16;
+        self.cue(Some(spawn), table.line, call!(AddBody { body, parts, position, options }));
+        table.finish(if table.get("parts").is_some() { "a body with `parts`" } else { kinds[0].described() })?;
+        self.facts.push(BodyFacts { spawn, removal: None, parts: kinds });
+        Ok(())
+    }
+
+    fn parts<'t>(
+        &mut self,
+        list: Value<'t>,
+        body: &Table<'t>,
+        context: PartContext,
+    ) -> Result<Vec<(Const<'a, Part<'a, D>>, Kind)>> {
+        let parts = list.one_or_more(|value| {
+            let mut table = value.table(&[&["position", "rotation"], options::PART, shape::KEYS])?;
+            table.inherit(body, options::PART);
+            let part = self.part(&table, shape::pose(&table)?, context)?;
+            table.finish(part.1.described()).map(|()| part)
+        })?;
+        if parts.is_empty() { Err(list.error("must not be empty")) } else { Ok(parts) }
+    }
+
+    fn part(
+        &mut self,
+        table: &Table<'_>,
+        pose: Pose<D>,
+        context: PartContext,
+    ) -> Result<(Const<'a, Part<'a, D>>, Kind)> {
+        let (shape, kind) = self.shape(table, context)?;
+        let mut part = call!(part(shape, pose));
+        for value in table.values(options::PART) {
+            let option = options::part::<D>(value)?;
+            part = call!(option.applied_to(part));
+        }
+        Ok((part, kind))
+    }
+}

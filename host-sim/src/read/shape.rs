@@ -1,0 +1,139 @@
+//! The shape of a body, a part or a query.
+
+use mote_physics::math::{Rotation, Vector};
+use mote_physics::{Pose, Shape};
+
+use super::Reader;
+use super::body::PartContext;
+use super::table::Table;
+use super::value::Value;
+use crate::dim::{SceneDim, ShapeConst};
+use crate::error::Result;
+use crate::export::call;
+
+/// Those that `[defaults]` may hold.
+pub(super) const SIMPLE_KEYS: &[&str] = &["shape", "width", "height", "depth", "radius"];
+
+pub(super) const KEYS: &[&str] = &[
+    "shape",
+    "width",
+    "height",
+    "depth",
+    "radius",
+    "points",
+    "indices",
+    "file",
+    "heights",
+    "spacing",
+    "cells",
+    "cell_size",
+    "max_slope",
+    "normal_step",
+    "sea_level",
+    "waves",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Box,
+    Ball,
+    Capsule,
+    Cylinder,
+    Cone,
+    Hull,
+    Polyline,
+    Trimesh,
+    Heightfield,
+    Voxels,
+    Planet,
+}
+
+/// Each name, and the dimension that it is kept to.
+const NAMES: &[(&str, (Kind, Option<usize>))] = &[
+    ("box", (Kind::Box, None)),
+    ("rect", (Kind::Box, Some(2))),
+    ("cube", (Kind::Box, Some(3))),
+    ("ball", (Kind::Ball, None)),
+    ("circle", (Kind::Ball, Some(2))),
+    ("sphere", (Kind::Ball, Some(3))),
+    ("capsule", (Kind::Capsule, None)),
+    ("cylinder", (Kind::Cylinder, Some(3))),
+    ("cone", (Kind::Cone, Some(3))),
+    ("convex_hull", (Kind::Hull, None)),
+    ("polyline", (Kind::Polyline, None)),
+    ("trimesh", (Kind::Trimesh, None)),
+    ("heightfield", (Kind::Heightfield, None)),
+    ("voxels", (Kind::Voxels, None)),
+    ("planet", (Kind::Planet, None)),
+];
+
+impl Kind {
+    pub fn is_convex(self) -> bool {
+        matches!(self, Self::Box | Self::Ball | Self::Capsule | Self::Cylinder | Self::Cone | Self::Hull)
+    }
+
+    /// For "… does not apply to …".
+    pub fn described(self) -> &'static str {
+        match self {
+            Self::Box => "a box, which is the shape where `shape` names no other",
+            Self::Ball => "a ball",
+            Self::Capsule => "a capsule",
+            Self::Cylinder => "a cylinder",
+            Self::Cone => "a cone",
+            Self::Hull => "a convex hull",
+            Self::Polyline => "a polyline",
+            Self::Trimesh => "a trimesh",
+            Self::Heightfield => "a heightfield",
+            Self::Voxels => "voxels",
+            Self::Planet => "a planet",
+        }
+    }
+}
+
+pub(super) fn kind<D: SceneDim>(value: Value<'_>) -> Result<Kind> {
+    match value.choice(NAMES)? {
+        (_, Some(dimension)) if dimension != D::NUMBER => {
+            Err(value.error(format!("is {:?}, which needs `dimension = {dimension}`", value.text()?)))
+        }
+        (kind, _) => Ok(kind),
+    }
+}
+
+/// From `position` and `rotation`.
+pub(super) fn pose<D: SceneDim>(table: &Table<'_>) -> Result<Pose<D>> {
+    Ok(Pose {
+        position: table.read("position", Value::vector)?.unwrap_or(D::Vector::ZERO),
+        rotation: table.read("rotation", Value::rotation)?.unwrap_or(D::Rotation::IDENTITY),
+    })
+}
+
+impl<'a, D: SceneDim> Reader<'a, D> {
+    pub(super) fn shape(&mut self, table: &Table<'_>, context: PartContext) -> Result<(ShapeConst<'a, D>, Kind)> {
+        let kind = table.read("shape", kind::<D>)?.unwrap_or(Kind::Box);
+        let size = |key, default| table.read(key, Value::positive).map(|size| size.unwrap_or(default));
+        let shape = match kind {
+            Kind::Box => {
+                if let Some(depth) = table.own("depth").filter(|_| D::NUMBER == 2) {
+                    return Err(depth.error("needs `dimension = 3`"));
+                }
+                let sizes = [size("width", 1.0)?, size("height", 1.0)?, size("depth", 1.0)?];
+                D::cuboid(D::Vector::from_fn(|i| sizes[i]))
+            }
+            Kind::Ball => D::ball(size("radius", 0.5)?),
+            Kind::Capsule => {
+                let (radius, height) = (size("radius", 0.5)?, size("height", 1.0)?);
+                call!(Shape::capsule(radius, height))
+            }
+            Kind::Cylinder | Kind::Cone => D::revolved(kind == Kind::Cone, size("radius", 0.5)?, size("height", 1.0)?)
+                .ok_or_else(|| table.error("this shape needs `dimension = 3`"))?,
+            Kind::Hull => self.hull(table)?,
+            Kind::Polyline => self.polyline(table)?,
+            Kind::Trimesh => self.trimesh(table)?,
+            Kind::Heightfield => self.heightfield(table)?,
+            Kind::Voxels => self.voxels(table, context)?,
+            Kind::Planet => self.planet(table)?,
+        };
+        shape.value.validate().map_err(|error| table.refused(error))?;
+        Ok((shape, kind))
+    }
+}

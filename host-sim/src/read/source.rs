@@ -1,0 +1,129 @@
+//! A scene's text, and where it came from.
+
+use std::cell::RefCell;
+use std::fmt::Display;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::value::nearest;
+use crate::error::{Error, Result};
+use crate::{bundled, files, limits};
+
+/// The decoded text of a scene.
+pub(crate) struct Source {
+    pub name: String,
+    pub text: String,
+    /// Where the files that it names lie. `None` for a bundled scene.
+    folder: Option<PathBuf>,
+    /// Every file that has been read for it.
+    pub files: RefCell<Vec<PathBuf>>,
+    line_starts: Vec<usize>,
+}
+
+impl Source {
+    /// Opens a file or, if there is none at `path`, the bundled scene of that name.
+    pub fn open(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let scenes = bundled();
+        if !path.is_file()
+            && let Some(scene) = scenes.iter().find(|scene| scene.name == name)
+        {
+            return Self::new(name, scene.text.as_bytes(), None);
+        }
+        match files::read(path, limits::SCENE_BYTES) {
+            Ok(bytes) => {
+                let source = Self::new(name, &bytes, Some(path.parent().unwrap_or(path).to_owned()))?;
+                Ok(Self { files: vec![path.to_owned()].into(), ..source })
+            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                let hint = match nearest(&name, scenes.iter().map(|scene| scene.name)) {
+                    Some(near) if strsim::normalized_levenshtein(near, &name) > 0.5 => {
+                        format!("did you mean `{near}`?")
+                    }
+                    _ => "`host-sim scenes` lists them".to_owned(),
+                };
+                Err(Error::in_file(path, format!("no such file, and no bundled scene of that name; {hint}")))
+            }
+            Err(error) => Err(Error::in_file(path, error)),
+        }
+    }
+
+    pub fn new(name: String, bytes: &[u8], folder: Option<PathBuf>) -> Result<Self> {
+        let text = decode(bytes, Encoding::Unicode)
+            .map_err(|line| Error::new(&name, Some(line), "this is not UTF-8 text; save the file as UTF-8"))?;
+        let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        Ok(Self { name, text, folder, files: RefCell::default(), line_starts })
+    }
+
+    /// The line that holds the byte at `offset`.
+    pub fn line(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
+    }
+
+    pub fn error(&self, line: usize, cause: impl Display) -> Error {
+        Error::new(&self.name, Some(line), cause)
+    }
+
+    /// A fault in the TOML itself, with the text that it points at.
+    pub fn syntax_error(&self, error: &toml::de::Error) -> Error {
+        let Some(span) = error.span() else { return Error::new(&self.name, None, error.message()) };
+        let line = self.line(span.start);
+        let rest = self.text.get(span.start..).unwrap_or_default();
+        let rest: String = rest.chars().take_while(|&c| c != '\n').take(40).collect();
+        let place = if rest.is_empty() { "the end of the line".to_owned() } else { format!("`{rest}`") };
+        let hint = match rest.chars().next() {
+            Some('“' | '”' | '‘' | '’' | '„' | '«') => "; use plain quotes, \"",
+            Some('−' | '–') => "; use a plain minus sign, -",
+            Some(c) if c.is_whitespace() && !c.is_ascii() => "; use plain spaces",
+            _ => "",
+        };
+        self.error(line, format!("this is not valid TOML at {place}: {}{hint}", error.message()))
+    }
+
+    /// Reads a file that the scene names. Either kind of slash separates folders.
+    pub fn read_beside(&self, name: &str) -> io::Result<Vec<u8>> {
+        let name = name.replace('\\', "/");
+        match &self.folder {
+            Some(folder) => {
+                self.files.borrow_mut().push(folder.join(&name));
+                files::read(&folder.join(name), limits::FILE_BYTES)
+            }
+            None => bundled::file(&name).map(<[u8]>::to_vec).ok_or_else(|| io::ErrorKind::NotFound.into()),
+        }
+    }
+}
+
+/// What to make of bytes that are not UTF-8.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Encoding {
+    /// They are a fault.
+    Unicode,
+    /// They become U+FFFD.
+    Any,
+}
+
+/// Decodes UTF-8, or UTF-16 with a byte-order mark, and ends every line with LF. Fails with the line at fault.
+pub(super) fn decode(bytes: &[u8], encoding: Encoding) -> Result<String, usize> {
+    let next_line = |before: &str| with_line_feeds(before).matches('\n').count() + 1;
+    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, odd) = bytes.as_chunks();
+        let mut text = String::new();
+        for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
+            text.push(decoded.map_err(|_| next_line(&text))?);
+        }
+        if odd.is_empty() { Ok(with_line_feeds(&text)) } else { Err(next_line(&text)) }
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
+        _ => match str::from_utf8(bytes) {
+            Ok(text) => Ok(with_line_feeds(text.trim_start_matches('\u{feff}'))),
+            Err(_) if encoding == Encoding::Any => decode(String::from_utf8_lossy(bytes).as_bytes(), encoding),
+            Err(error) => Err(next_line(&String::from_utf8_lossy(&bytes[..error.valid_up_to()]))),
+        },
+    }
+}
+
+fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}

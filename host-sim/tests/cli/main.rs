@@ -1,0 +1,11 @@
+//! The program, run as a user runs it.
+
+mod actions;
+mod bad_input;
+mod commands;
+mod expectations;
+mod meshes;
+mod runs;
+mod saved_files;
+mod scenes;
+mod support;

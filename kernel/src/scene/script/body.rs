@@ -1,0 +1,213 @@
+//! Adding, changing, pushing and removing bodies.
+
+use super::{Command, Handle, PROPS_TOO_SMALL, Stage};
+use crate::{Axes, Body, BodyType, Dim, Error, Part, Pose, Shape};
+
+/// These share an enum because they are plain fields, which bring in no code of their own.
+#[derive(Clone, Copy)]
+pub enum BodyOption<D: Dim> {
+    Type(BodyType),
+    Mass(Option<f32>),
+    CenterOfMass(Option<D::Vector>),
+    Inertia(Option<D::Inertia>),
+    Position(D::Vector),
+    Rotation(D::Rotation),
+    LockTranslation(Axes),
+    LockRotation(Axes),
+    Velocity(D::Vector),
+    AngularVelocity(D::Angular),
+    CanSleep(bool),
+    Ccd(bool),
+    GravityScale(f32),
+    LinearDamping(f32),
+    AngularDamping(f32),
+    UserData(u32),
+}
+
+#[derive(Clone, Copy)]
+pub enum PartOption<D: Dim> {
+    Friction(f32),
+    Restitution(f32),
+    Density(f32),
+    Layers(u32),
+    CollidesWith(u32),
+    Sensor(bool),
+    OneWay(Option<D::Vector>),
+}
+
+pub const fn part<D: Dim>(shape: Shape<'_, D>, pose: Pose<D>) -> Part<'_, D> {
+    Part::new(shape).pose(pose)
+}
+
+impl<D: Dim> PartOption<D> {
+    pub const fn applied_to(self, mut part: Part<'_, D>) -> Part<'_, D> {
+        match self {
+            Self::Friction(friction) => part.friction(friction),
+            Self::Restitution(restitution) => part.restitution(restitution),
+            Self::Density(density) => part.density(density),
+            Self::Layers(layers) => part.layers(layers),
+            Self::CollidesWith(layers) => part.collides_with(layers),
+            Self::Sensor(sensor) => part.sensor(sensor),
+            Self::OneWay(side) => {
+                part.surface.one_way = side;
+                part
+            }
+        }
+    }
+}
+
+pub struct AddBody<'g, D: Dim> {
+    pub body: u16,
+    pub parts: &'g [Part<'g, D>],
+    pub position: D::Vector,
+    pub options: &'g [BodyOption<D>],
+}
+
+impl<D: Dim> Command<D> for AddBody<'_, D> {
+    fn run<'a>(&'a self, stage: &mut Stage<'_, 'a, '_, D>) -> Result<(), Error> {
+        let mut body = Body::with_parts(BodyType::Dynamic, self.parts).at(self.position);
+        for &option in self.options {
+            match option {
+                BodyOption::Type(kind) => body.kind = kind,
+                BodyOption::Mass(mass) => body.given.mass = mass,
+                BodyOption::CenterOfMass(center) => body.given.center = center,
+                BodyOption::Inertia(inertia) => body.given.inertia = inertia,
+                BodyOption::Position(position) => body.pose.position = position,
+                BodyOption::Rotation(rotation) => body.pose.rotation = rotation,
+                BodyOption::LockTranslation(axes) => body.lock_translation = axes,
+                BodyOption::LockRotation(axes) => body.lock_rotation = axes,
+                BodyOption::Velocity(velocity) => body.velocity.linear = velocity,
+                BodyOption::AngularVelocity(spin) => body.velocity.angular = spin,
+                BodyOption::CanSleep(can_sleep) => body.can_sleep = can_sleep,
+                BodyOption::Ccd(ccd) => body.ccd = ccd,
+                BodyOption::GravityScale(scale) => body.gravity_scale = scale,
+                BodyOption::LinearDamping(rate) => body.linear_damping = rate,
+                BodyOption::AngularDamping(rate) => body.angular_damping = rate,
+                BodyOption::UserData(data) => body.user_data = data,
+            }
+        }
+        let handle = stage.player.props.handles.get_mut(usize::from(self.body)).ok_or(PROPS_TOO_SMALL)?;
+        *handle = Handle::Body(stage.world.add_body(body)?);
+        Ok(())
+    }
+}
+
+pub struct SetBody<D: Dim> {
+    pub body: u16,
+    pub option: BodyOption<D>,
+}
+
+impl<D: Dim> Command<D> for SetBody<D> {
+    fn run<'a>(&'a self, stage: &mut Stage<'_, 'a, '_, D>) -> Result<(), Error> {
+        let mut body = stage.body(self.body)?;
+        match self.option {
+            BodyOption::Type(kind) => body.set_body_type(kind)?,
+            BodyOption::Mass(mass) => body.set_mass(mass)?,
+            BodyOption::CenterOfMass(center) => body.set_center_of_mass(center)?,
+            BodyOption::Inertia(inertia) => body.set_inertia(inertia)?,
+            BodyOption::Position(position) => body.set_position(position)?,
+            BodyOption::Rotation(rotation) => body.set_rotation(rotation)?,
+            BodyOption::LockTranslation(axes) => body.set_lock_translation(axes),
+            BodyOption::LockRotation(axes) => body.set_lock_rotation(axes),
+            BodyOption::Velocity(velocity) => body.set_velocity(velocity)?,
+            BodyOption::AngularVelocity(spin) => body.set_angular_velocity(spin)?,
+            BodyOption::CanSleep(can_sleep) => body.set_can_sleep(can_sleep),
+            BodyOption::Ccd(ccd) => body.set_ccd(ccd),
+            BodyOption::GravityScale(scale) => body.set_gravity_scale(scale)?,
+            BodyOption::LinearDamping(rate) => body.set_linear_damping(rate)?,
+            BodyOption::AngularDamping(rate) => body.set_angular_damping(rate)?,
+            BodyOption::UserData(data) => body.set_user_data(data),
+        }
+        Ok(())
+    }
+}
+
+pub struct SetParts<D: Dim> {
+    pub body: u16,
+    /// `None` is all of them.
+    pub part: Option<u16>,
+    pub option: PartOption<D>,
+}
+
+impl<D: Dim> Command<D> for SetParts<D> {
+    fn run<'a>(&'a self, stage: &mut Stage<'_, 'a, '_, D>) -> Result<(), Error> {
+        let mut body = stage.body(self.body)?;
+        let mut parts = match self.part {
+            Some(number) => body.part_mut(number.into())?,
+            None => body.all_parts(),
+        };
+        match self.option {
+            PartOption::Friction(friction) => parts.set_friction(friction)?,
+            PartOption::Restitution(restitution) => parts.set_restitution(restitution)?,
+            PartOption::Density(density) => parts.set_density(density)?,
+            PartOption::Layers(layers) => parts.set_layers(layers),
+            PartOption::CollidesWith(layers) => parts.set_collides_with(layers),
+            PartOption::Sensor(sensor) => parts.set_sensor(sensor),
+            PartOption::OneWay(side) => parts.set_one_way(side)?,
+        }
+        Ok(())
+    }
+}
+
+/// Those with a second vector act at that point.
+#[derive(Clone, Copy)]
+pub enum Push<D: Dim> {
+    Impulse(D::Vector, Option<D::Vector>),
+    Force(D::Vector, Option<D::Vector>),
+    AngularImpulse(D::Angular),
+    Torque(D::Angular),
+}
+
+pub struct PushBody<D: Dim> {
+    pub body: u16,
+    pub push: Push<D>,
+}
+
+impl<D: Dim> Command<D> for PushBody<D> {
+    fn run<'a>(&'a self, stage: &mut Stage<'_, 'a, '_, D>) -> Result<(), Error> {
+        let mut body = stage.body(self.body)?;
+        match self.push {
+            Push::Impulse(impulse, None) => body.apply_impulse(impulse),
+            Push::Impulse(impulse, Some(point)) => body.apply_impulse_at(impulse, point),
+            Push::Force(force, None) => body.apply_force(force),
+            Push::Force(force, Some(point)) => body.apply_force_at(force, point),
+            Push::AngularImpulse(impulse) => body.apply_angular_impulse(impulse),
+            Push::Torque(torque) => body.apply_torque(torque),
+        }
+    }
+}
+
+/// What is `None` stays as it is.
+pub struct MoveTo<D: Dim> {
+    pub body: u16,
+    pub position: Option<D::Vector>,
+    pub rotation: Option<D::Rotation>,
+}
+
+impl<D: Dim> Command<D> for MoveTo<D> {
+    fn run<'a>(&'a self, stage: &mut Stage<'_, 'a, '_, D>) -> Result<(), Error> {
+        let now = stage.world.body(stage.id(self.body)?)?.pose();
+        let target =
+            Pose { position: self.position.unwrap_or(now.position), rotation: self.rotation.unwrap_or(now.rotation) };
+        stage.body(self.body)?.move_to(target)
+    }
+}
+
+pub struct Rescale<D: Dim> {
+    pub body: u16,
+    pub scale: D::Vector,
+}
+
+impl<D: Dim> Command<D> for Rescale<D> {
+    fn run<'a>(&'a self, stage: &mut Stage<'_, 'a, '_, D>) -> Result<(), Error> {
+        stage.world.rescale_body(stage.id(self.body)?, self.scale)
+    }
+}
+
+pub struct RemoveBody(pub u16);
+
+impl<D: Dim> Command<D> for RemoveBody {
+    fn run<'a>(&'a self, stage: &mut Stage<'_, 'a, '_, D>) -> Result<(), Error> {
+        stage.world.remove_body(stage.id(self.0)?)
+    }
+}
