@@ -3,7 +3,9 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod field_formulas;
+mod free_motion;
 mod grid;
 mod level_data;
 mod liquid;
 mod numeric;
+mod support;
