@@ -1,7 +1,7 @@
 //! The faces' new velocities, and the two fields that the particles gather from them.
 
 use super::pressure::surface_weight;
-use super::storage::{CellSlot, LOOSE, PROJECTED, REACHED, SOLID, Tank, WET};
+use super::storage::{CellSlot, LOOSE, PRESSURE, PROJECTED, REACHED, SHIFT, SOLID, Tank, WET};
 use super::{Liquid, Substep};
 use crate::math::{Vector, positive_part};
 
@@ -36,11 +36,11 @@ fn for_each_face<const AXIS: usize>(tank: &mut Tank, mut visit: impl FnMut(&Cell
 
 /// The fall of a potential across a face that has a wet cell on one side or both, and no solid one.
 #[inline(always)]
-fn fall(low: &CellSlot, high: &CellSlot, half_full: f32, potential: impl Fn(&CellSlot) -> f32) -> f32 {
+fn fall<const FIELD: usize>(low: &CellSlot, high: &CellSlot, half_full: f32) -> f32 {
     match (low.is(WET), high.is(WET)) {
-        (true, true) => potential(low) - potential(high),
-        (true, false) => potential(low) * surface_weight(low, high, half_full),
-        (false, _) => -potential(high) * surface_weight(high, low, half_full),
+        (true, true) => low.potential[FIELD] - high.potential[FIELD],
+        (true, false) => low.potential[FIELD] * surface_weight(low, high, half_full),
+        (false, _) => -high.potential[FIELD] * surface_weight(high, low, half_full),
     }
 }
 
@@ -50,9 +50,9 @@ fn project<const AXIS: usize>(tank: &mut Tank, substep: &Substep, half_full: f32
         let free = high.velocity[AXIS] + substep.kick.get(AXIS);
         let wet = low.is(WET) || high.is(WET);
         // Liquid may leave a wall unless its pressure holds it there.
-        let leaving = |open: &CellSlot, speed| positive_part(speed - HOLD * substep.h * open.pressure);
+        let leaving = |open: &CellSlot, speed| positive_part(speed - HOLD * substep.h * open.potential[PRESSURE]);
         let (new, settled) = match (low.is(SOLID), high.is(SOLID)) {
-            (false, false) if wet => (free + substep.h * fall(low, high, half_full, |cell| cell.pressure), true),
+            (false, false) if wet => (free + substep.h * fall::<PRESSURE>(low, high, half_full), true),
             (true, false) => (leaving(high, free), false),
             (false, true) => (-leaving(low, -free), false),
             _ => (free, false),
@@ -91,7 +91,7 @@ fn prepare<const AXIS: usize>(tank: &mut Tank, substep: &Substep, half_full: f32
         high.velocity[AXIS] = new - substep.keep * high.velocity[AXIS];
         high.work[AXIS] = new * substep.h;
         if high.is(PROJECTED << AXIS) {
-            high.work[AXIS] += fall(low, high, half_full, |cell| cell.shift);
+            high.work[AXIS] += fall::<SHIFT>(low, high, half_full);
         }
     });
 }

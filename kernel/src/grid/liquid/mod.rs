@@ -18,7 +18,7 @@ use crate::error::{Error, check};
 use crate::math::{Vec2, Vector, max, min, sqrt};
 
 /// The most cells that the fastest particle may cross along an axis in a substep.
-const MOST_TRAVEL: f32 = 2.0;
+const MOST_TRAVEL: f32 = 3.0;
 /// The most cells that gravity may add to that, g·dt². Surface waves one cell long are unstable from about 1.
 const MOST_FALL: f32 = 0.25;
 

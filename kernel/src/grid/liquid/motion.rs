@@ -5,7 +5,7 @@ use super::{Liquid, exceeds};
 use crate::math::{Vec2, Vector, is_positive, sqrt};
 
 /// The longest move along an axis, in cells. Substeps keep moves shorter, but for the first instant of a splash.
-const LONGEST_MOVE: f32 = 3.0;
+const LONGEST_MOVE: f32 = 4.0;
 /// The distance that particles keep, as a share of their usual spacing.
 const PERSONAL_SPACE: f32 = 0.7;
 /// The most earlier particles of its bin that a particle is compared with.

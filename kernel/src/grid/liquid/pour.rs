@@ -1,7 +1,7 @@
 //! Putting liquid and solid cells into the tank.
 
 use super::Liquid;
-use super::storage::{ParticleSlot, SOLID, Tank};
+use super::storage::{PRESSURE, ParticleSlot, SOLID, Tank};
 use crate::error::{Error, check};
 use crate::grid::layout::Lattice;
 use crate::math::{Vec2, Vector, clamp, max, min, sqrt};
@@ -72,7 +72,7 @@ impl Liquid<'_> {
             placed += in_row;
         }
         (self.count, self.rest_density, self.phase) = (count, density, 0);
-        self.tank.cells.iter_mut().for_each(|cell| cell.pressure = 0.0);
+        self.tank.cells.iter_mut().for_each(|cell| cell.potential[PRESSURE] = 0.0);
         self.scatter();
         Ok(())
     }

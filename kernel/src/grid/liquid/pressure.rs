@@ -7,7 +7,7 @@
 //! Both use over-relaxed Gauss–Seidel, not the conjugate gradients of `Grid::project`: it needs no vectors of
 //! scratch, can hold a pressure above zero, and does no harm when a full tank leaves a problem without a solution.
 
-use super::storage::{BY_WALL, CellSlot, Cross, REACHED, SOLID, Tank, WET};
+use super::storage::{BY_WALL, CellSlot, Cross, PRESSURE, REACHED, SHIFT, SOLID, Tank, WET};
 use super::{Liquid, Substep, exceeds};
 use crate::math::{clamp, is_positive, max, min, positive_part, sqrt};
 
@@ -53,13 +53,8 @@ impl Liquid<'_> {
             let inflow = inflow::<0>(&cross, substep.kick.x) + inflow::<1>(&cross, substep.kick.y);
             cross.here.work = [inflow * per_time, relaxation * inverse_diagonal(&cross, half_full)];
         });
-        let kept = 1.0 - relaxation;
         for _ in 0..self.settings.iterations {
-            wet.for_each(tank, |cross| {
-                let pressure = relaxed(&cross, kept, |cell| cell.pressure);
-                // A wall pushes but never pulls: without this, liquid hangs from the ceiling.
-                cross.here.pressure = if cross.here.is(BY_WALL) { positive_part(pressure) } else { pressure };
-            });
+            wet.sweep::<PRESSURE>(tank, relaxation);
         }
 
         let (regain, per_pressure) = (SHIFT_RELAXATION / relaxation, WALL_PULL * substep.h * substep.h);
@@ -69,7 +64,7 @@ impl Liquid<'_> {
             let most_lack = if !cross.low.iter().chain(&cross.high).all(|cell| cell.is(WET | SOLID)) {
                 0.0
             } else if cross.here.is(BY_WALL) {
-                min(cross.here.pressure * per_pressure, MOST_ERROR)
+                min(cross.here.potential[PRESSURE] * per_pressure, MOST_ERROR)
             } else {
                 MOST_ERROR
             };
@@ -77,7 +72,7 @@ impl Liquid<'_> {
             cross.here.work = [CORRECTION * excess, cross.here.work[1] * regain];
         });
         for _ in 0..SHIFT_SWEEPS {
-            wet.for_each(tank, |cross| cross.here.shift = relaxed(&cross, 1.0 - SHIFT_RELAXATION, |cell| cell.shift));
+            wet.sweep::<SHIFT>(tank, SHIFT_RELAXATION);
         }
     }
 }
@@ -100,7 +95,7 @@ impl WetCells {
                 cell.set_link(wet.first);
                 wet = Self { first: index, count: wet.count + 1 };
             } else {
-                cell.pressure = 0.0;
+                cell.potential[PRESSURE] = 0.0;
             }
         }
         wet
@@ -113,6 +108,36 @@ impl WetCells {
             let Some(cross) = tank.cross(index) else { return };
             index = cross.here.link();
             visit(cross);
+        }
+    }
+
+    /// x ← (1 − ω)·x + ω/diagonal·(b + Σ neighbours), where neighbours that are not wet hold 0.
+    ///
+    /// This is the liquid's hottest loop, so it takes each unbroken run of wet cells behind one bounds check.
+    #[inline(never)]
+    fn sweep<const FIELD: usize>(&self, tank: &mut Tank, relaxation: f32) {
+        let (kept, stride, mut start) = (1.0 - relaxation, tank.stride, self.first);
+        // Links rise, and the last is 0.
+        while let Some(rows) = tank.cells.get_mut(start.wrapping_sub(stride)..)
+            && let Some((below, rest)) = rows.split_at_mut_checked(stride)
+            && let Some(([first, rights @ ..], above)) = rest.split_at_mut_checked(stride)
+        {
+            let (mut here, mut left) = (first, 0.0);
+            for ((right, down), up) in rights.iter_mut().zip(&*below).zip(&*above) {
+                let [rhs, gain] = here.work;
+                let sum = rhs + down.potential[FIELD] + up.potential[FIELD] + right.potential[FIELD] + left;
+                left = kept * here.potential[FIELD] + gain * sum;
+                // A wall pushes but never pulls: without this, liquid hangs from the ceiling.
+                if FIELD == PRESSURE && here.is(BY_WALL) {
+                    left = positive_part(left);
+                }
+                here.potential[FIELD] = left;
+                if !right.is(WET) {
+                    break;
+                }
+                here = right;
+            }
+            start = here.link();
         }
     }
 }
@@ -154,11 +179,4 @@ fn inverse_diagonal(cross: &Cross, half_full: f32) -> f32 {
     };
     let diagonal = weight(cross.low[0]) + weight(cross.low[1]) + weight(cross.high[0]) + weight(cross.high[1]);
     if is_positive(diagonal) { 1.0 / diagonal } else { 0.0 }
-}
-
-/// x ← (1 − ω)·x + ω/diagonal·(b + Σ neighbours). Neighbours that are not wet hold 0.
-#[inline(always)]
-fn relaxed(cross: &Cross, kept: f32, x: impl Fn(&CellSlot) -> f32) -> f32 {
-    let [rhs, gain] = cross.here.work;
-    kept * x(cross.here) + gain * (rhs + x(cross.low[0]) + x(cross.low[1]) + x(cross.high[0]) + x(cross.high[1]))
 }

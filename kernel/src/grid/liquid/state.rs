@@ -1,7 +1,7 @@
 //! All that a liquid's future depends on, as words: for its hash, and to save and restore it.
 
 use super::Liquid;
-use super::storage::{ParticleSlot, SOLID};
+use super::storage::{PRESSURE, ParticleSlot, SOLID};
 use crate::Error;
 use crate::math::{Hasher, Vec2, Vector};
 
@@ -67,7 +67,7 @@ impl Liquid<'_> {
         for ([i, j, _], word) in self.grid.cells().sites().zip(saved.cells.iter().map(word)) {
             if let Some(cell) = self.tank.cells.get_mut((j + 1) * (nx + 2) + i + 1) {
                 cell.set(SOLID, word == SOLID_WORD);
-                cell.pressure = if word == SOLID_WORD { 0.0 } else { f32::from_bits(word) };
+                cell.potential[PRESSURE] = if word == SOLID_WORD { 0.0 } else { f32::from_bits(word) };
             }
         }
         self.slots.iter_mut().zip(saved.particles).for_each(|(slot, words)| *slot = particle(words));
@@ -127,7 +127,7 @@ impl Liquid<'_> {
         header.into_iter().for_each(&mut *visit);
         for first in (1..ny + 1).map(|j| j * self.tank.stride + 1) {
             for cell in self.tank.cells.get(first..first + nx).unwrap_or_default() {
-                visit(if cell.is(SOLID) { SOLID_WORD } else { cell.pressure.to_bits() });
+                visit(if cell.is(SOLID) { SOLID_WORD } else { cell.potential[PRESSURE].to_bits() });
             }
         }
         for ParticleSlot { position, velocity, .. } in self.live() {

@@ -55,13 +55,16 @@ pub struct CellSlot {
     pub(super) work: [f32; 2],
     /// The liquid here, in particles.
     pub(super) density: f32,
-    /// Its gradient is an acceleration. 0 unless wet.
-    pub(super) pressure: f32,
-    /// Its gradient is the move that restores the density. 0 unless wet.
-    pub(super) shift: f32,
+    /// Indexed by [`PRESSURE`] and [`SHIFT`]. Both are 0 unless the cell is wet.
+    pub(super) potential: [f32; 2],
     /// Flags in the low bits. Above them a link: to the next wet cell, or while spreading, to a particle.
     tag: u32,
 }
+
+/// The potential whose gradient is an acceleration.
+pub(super) const PRESSURE: usize = 0;
+/// The potential whose gradient is the move that restores the density.
+pub(super) const SHIFT: usize = 1;
 
 /// Wall, or made solid by the user. Of the flags, only this one and the next outlast a substep.
 pub(super) const SOLID: u32 = 1;
@@ -82,8 +85,7 @@ pub(super) const LINKS: usize = 1 << (32 - FLAG_BITS);
 
 impl CellSlot {
     /// An unused slot, all zero bytes.
-    pub const EMPTY: Self =
-        Self { velocity: [0.0; 2], work: [0.0; 2], density: 0.0, pressure: 0.0, shift: 0.0, tag: 0 };
+    pub const EMPTY: Self = Self { velocity: [0.0; 2], work: [0.0; 2], density: 0.0, potential: [0.0; 2], tag: 0 };
 
     #[inline(always)]
     pub(super) const fn is(&self, flags: u32) -> bool {
@@ -108,7 +110,7 @@ impl CellSlot {
     /// Forgets all but the walls and the pressure.
     #[inline(always)]
     pub(super) const fn clear(&mut self) {
-        *self = Self { pressure: self.pressure, tag: self.tag & (SOLID | BY_WALL), ..Self::EMPTY };
+        *self = Self { potential: [self.potential[PRESSURE], 0.0], tag: self.tag & (SOLID | BY_WALL), ..Self::EMPTY };
     }
 }
 
