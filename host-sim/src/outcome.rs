@@ -209,6 +209,7 @@ pub struct FluidState {
 #[non_exhaustive]
 pub struct Verdict {
     /// Its line in the file.
+    #[serde(skip)]
     pub line: usize,
     /// After how many steps it was checked.
     pub step: u32,

@@ -24,6 +24,8 @@ pub(super) struct Log<'r, D: Dim> {
     events: Vec<Event<D>>,
     hits: Vec<(usize, BodyId, Option<Hit<D>>)>,
     names: HashMap<BodyId, Arc<str>>,
+    /// The numbers of the bodies that `names` lacks.
+    unspawned: Vec<usize>,
     answers: Vec<Option<Answer>>,
     outcome: Outcome,
 }
@@ -81,6 +83,7 @@ impl<'r, D: Dim> Log<'r, D> {
             events: Vec::new(),
             hits: Vec::new(),
             names: HashMap::new(),
+            unspawned: (0..about.bodies.len()).collect(),
             answers: vec![None; about.queries.len()],
             outcome: Outcome::default(),
         }
@@ -139,8 +142,9 @@ impl<'r, D: Dim> Log<'r, D> {
 
     fn name(&mut self, body: BodyId, frame: &Frame<'_, '_, D>) -> Arc<str> {
         if !self.names.contains_key(&body) {
-            let named = self.about.bodies.iter().enumerate();
-            self.names = named.filter_map(|(number, name)| Some((frame.player.body(number)?, name.clone()))).collect();
+            for number in self.unspawned.extract_if(.., |number| frame.player.body(*number).is_some()) {
+                self.names.extend(frame.player.body(number).map(|id| (id, self.about.bodies[number].clone())));
+            }
         }
         self.names.get(&body).cloned().unwrap_or_default()
     }

@@ -66,18 +66,16 @@ impl Source {
 
     /// A fault in the TOML itself, with the text that it points at.
     pub fn syntax_error(&self, error: &toml::de::Error) -> Error {
-        let Some(span) = error.span() else { return Error::new(&self.name, None, error.message()) };
-        let line = self.line(span.start);
-        let rest = self.text.get(span.start..).unwrap_or_default();
+        let line = error.span().map(|span| self.line(span.start));
+        if error.message().contains("recurs") {
+            return Error::new(&self.name, line, "lists or tables are nested beyond the limit of 80");
+        }
+        let rest = error.span().and_then(|span| self.text.get(span.start..)).unwrap_or_default();
         let rest: String = rest.chars().take_while(|&c| c != '\n').take(40).collect();
         let place = if rest.is_empty() { "the end of the line".to_owned() } else { format!("`{rest}`") };
-        let hint = match rest.chars().next() {
-            Some('“' | '”' | '‘' | '’' | '„' | '«') => "; use plain quotes, \"",
-            Some('−' | '–') => "; use a plain minus sign, -",
-            Some(c) if c.is_whitespace() && !c.is_ascii() => "; use plain spaces",
-            _ => "",
-        };
-        self.error(line, format!("this is not valid TOML at {place}: {}{hint}", error.message()))
+        let whole_line = line.and_then(|line| self.text.lines().nth(line - 1)).unwrap_or_default();
+        let hint = whole_line.chars().find_map(pasted_mark).unwrap_or_default();
+        Error::new(&self.name, line, format!("this is not valid TOML at {place}: {}{hint}", error.message()))
     }
 
     /// Reads a file that the scene names. Either kind of slash separates folders.
@@ -126,4 +124,15 @@ pub(super) fn decode(bytes: &[u8], encoding: Encoding) -> Result<String, usize> 
 
 fn with_line_feeds(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Advice on a character that comes with text pasted from a document or a web page.
+fn pasted_mark(mark: char) -> Option<&'static str> {
+    match mark {
+        '“' | '”' | '‘' | '’' | '„' | '«' => Some("; use plain quotes"),
+        '−' | '–' => Some("; use a plain minus sign"),
+        '`' => Some("; remove the Markdown backticks"),
+        _ if mark.is_whitespace() && !mark.is_ascii() => Some("; use plain spaces"),
+        _ => None,
+    }
 }

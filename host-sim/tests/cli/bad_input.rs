@@ -32,6 +32,7 @@ fn text_that_is_no_scene() {
             ("[[body", "not valid TOML"),
             ("dimension = 3", "duplicate key"),
             ("[[body]]\nname = “a”", "use plain quotes"),
+            ("steps =\u{a0}5", "use plain spaces"),
             ("dt = 0,01", "not valid TOML"),
             ("[[body]]\ntype = static", "must be quoted"),
         ],
@@ -171,9 +172,10 @@ fn what_is_beyond_the_limits_is_refused() {
             ("capacity = { contacts = 4e9 }", "to 2000000"),
             (&format!("body = [{}]", "{},".repeat(30_001)), "the limit is 30000"),
             (&format!("gravity = {}{}", "[".repeat(100_000), "]".repeat(100_000)), "nested"),
-            (&format!("{}a = 1", "a.".repeat(100_000)), "nested"),
         ],
     );
+    let dotted = format!("dimension = 2\n{}a = 1", "a.".repeat(100_000));
+    assert_holds(&Folder::with_scene(dotted).run(&[]).with_status(2).stderr, "nested");
     let folder = Folder::new();
     File::create(folder.path("scene.toml")).unwrap().set_len(33 << 20).unwrap();
     assert_holds(&folder.run(&[]).with_status(2).stderr, "larger than the limit of 32 MiB");
