@@ -34,6 +34,15 @@ pub(crate) use scalar::{clamp, is_positive, max, min, positive_part};
 pub use space::{D2, D3, Space};
 pub use vector::{Vec2, Vec3, Vector};
 
+/// Keeps the loop that calls it from being unrolled. It is no instruction.
+///
+/// For Cortex-M the compiler makes four copies of a loop whose length it does not know. That costs flash, and with the
+/// handful of rounds that a polygon needs it is slower too.
+#[inline(always)]
+pub(crate) fn keep_rolled() {
+    core::hint::black_box(());
+}
+
 /// Keeps other crates from implementing the traits of this module.
 mod sealed {
     pub trait Sealed {}

@@ -2,7 +2,7 @@
 
 use super::{Hull, ShapeDim};
 use crate::error::{Error, check};
-use crate::math::{Aabb, Pose, Rotation, Space, Vector, max, min, sqrt};
+use crate::math::{Aabb, Pose, Rotation, Space, Vector, keep_rolled, max, min, sqrt};
 
 /// A convex shape in its own frame. Those with an axis have it along Y.
 ///
@@ -51,7 +51,8 @@ impl<D: ShapeDim> Convex<'_, D> {
             Self::Box { half } => Aabb::around(center, pose.rotation.rotate_extents(half)),
             Self::Hull { hull, scale } => {
                 let axes = D::axes(pose.rotation);
-                let mut points = hull.vertices().iter().map(|v| D::combine(&axes, v.mul_each(scale)));
+                let mut points =
+                    hull.vertices().iter().inspect(|_| keep_rolled()).map(|v| D::combine(&axes, v.mul_each(scale)));
                 let first = Aabb::<D>::point(points.next().unwrap_or_default());
                 let bounds = points.fold(first, |bounds, point| bounds.union(&Aabb::point(point)));
                 Aabb { min: center + bounds.min, max: center + bounds.max }
@@ -156,9 +157,13 @@ impl<D: ShapeDim> Convex<'_, D> {
         match *self {
             Self::Ball { radius } => about.length() + radius,
             Self::Box { half } => (half + about.abs_each()).length(),
-            Self::Hull { hull, scale } => {
-                sqrt(hull.vertices().iter().map(|v| (v.mul_each(scale) - about).length_squared()).fold(0.0, max))
-            }
+            Self::Hull { hull, scale } => sqrt(
+                hull.vertices()
+                    .iter()
+                    .inspect(|_| keep_rolled())
+                    .map(|v| (v.mul_each(scale) - about).length_squared())
+                    .fold(0.0, max),
+            ),
             Self::Cylinder { radius, half_height } if D::IS_3D => hypot(across + radius, y.abs() + half_height),
             Self::Cone { radius, half_height } if D::IS_3D => {
                 max(hypot(across + radius, y + half_height), hypot(across, y - half_height))

@@ -1,7 +1,7 @@
 //! What the narrowphase is given, and what it answers.
 
 use super::CollideDim;
-use crate::math::{Space, Vector};
+use crate::math::{Space, Vector, keep_rolled};
 
 /// How far to look, and how closely.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +59,7 @@ impl<D: CollideDim> Manifold<D> {
     pub(super) fn clear_unless_finite(&mut self) {
         let mut sum = self.normal.reduce(|a, b| a + b);
         for point in self.points() {
+            keep_rolled();
             sum += point.position.reduce(|a, b| a + b) + point.separation;
         }
         if !sum.is_finite() {

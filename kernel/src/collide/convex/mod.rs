@@ -80,6 +80,9 @@ impl CollideDim for D3 {
 const FACE_BIAS: f32 = 0.05;
 /// In slops: the error allowed to [`separation`], and so to casts.
 const PRECISION: f32 = 0.002;
+/// In slops. An overlap that no nearby direction shortens is taken as the least if it is shallower than this: the
+/// true least cannot differ by more.
+const SHALLOW: f32 = 0.25;
 
 /// Finds the points where two shapes are within the margin. There are none if they are farther apart.
 #[inline]

@@ -1,14 +1,14 @@
 //! Rects, capsules and hulls in 2D: each is a polygon with a radius, so one separating-axis test serves them all.
 
 use super::point::{fraction_along, split};
-use super::{FACE_BIAS, Manifold, PRECISION, Separation, Tolerance};
-use crate::math::{D2, Pose, Rotation, Vec2, Vector, max, min};
+use super::{FACE_BIAS, Manifold, PRECISION, SHALLOW, Separation, Tolerance};
+use crate::math::{D2, Pose, Rotation, Vec2, Vector, keep_rolled, max, min};
 use crate::shape::{Convex, HullPlane};
 
 #[inline(never)]
 pub(super) fn collide(a: &Convex<D2>, b: &Convex<D2>, b_in_a: &Pose<D2>, tol: Tolerance, out: &mut Manifold<D2>) {
-    let edges = match (a, b) {
-        (&Convex::Box { half }, &Convex::Box { half: other }) => facing_rects(half, other, b_in_a, tol),
+    let edges = match (as_rect(a), as_rect(b)) {
+        (Some(a), Some(b)) => facing_rects(a, b, b_in_a, tol),
         _ => facing_polygons(a, b, b_in_a, tol),
     };
     if let Some(edges) = edges {
@@ -40,14 +40,30 @@ struct Facing {
     flipped: bool,
 }
 
+/// The half sizes and the radius. A capsule's core is a rect with no width.
 #[inline(always)]
-fn facing_rects(a: Vec2, b: Vec2, b_in_a: &Pose<D2>, tol: Tolerance) -> Option<Facing> {
+fn as_rect(shape: &Convex<D2>) -> Option<(Vec2, f32)> {
+    match *shape {
+        Convex::Box { half } => Some((half, 0.0)),
+        Convex::Capsule { radius, half_height } => Some((Vec2::new(0.0, half_height), radius)),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn facing_rects(
+    (a, radius_a): (Vec2, f32),
+    (b, radius_b): (Vec2, f32),
+    b_in_a: &Pose<D2>,
+    tol: Tolerance,
+) -> Option<Facing> {
     let (center, turn) = (b_in_a.position, b_in_a.rotation);
     let center_in_b = turn.unrotate(center);
     let gaps_a = center.abs_each() - a - turn.rotate_extents(b);
     let gaps_b = center_in_b.abs_each() - b - turn.rotate_extents(a);
     let (gap_a, gap_b) = (max(gaps_a.x, gaps_a.y), max(gaps_b.x, gaps_b.y));
-    if gap_a > tol.margin || gap_b > tol.margin {
+    let reach = tol.margin + radius_a + radius_b;
+    if gap_a > reach || gap_b > reach {
         return None;
     }
     let flipped = gap_b > gap_a + FACE_BIAS * tol.slop;
@@ -71,8 +87,8 @@ fn facing_rects(a: Vec2, b: Vec2, b_in_a: &Pose<D2>, tol: Tolerance) -> Option<F
         low: at - width,
         high: at + width,
         incident: [middle - across, middle + across],
-        reference_radius: 0.0,
-        incident_radius: 0.0,
+        reference_radius: if flipped { radius_b } else { radius_a },
+        incident_radius: if flipped { radius_a } else { radius_b },
         flipped,
     })
 }
@@ -81,12 +97,13 @@ fn facing_rects(a: Vec2, b: Vec2, b_in_a: &Pose<D2>, tol: Tolerance) -> Option<F
 fn facing_polygons(a: &Convex<D2>, b: &Convex<D2>, b_in_a: &Pose<D2>, tol: Tolerance) -> Option<Facing> {
     let (a, b) = (Polygon::of(a), Polygon::of(b));
     let reach = tol.margin + a.radius + b.radius;
-    let of_a = a.best_edge(&b, b_in_a, f32::MIN);
+    let shallow = -SHALLOW * tol.slop;
+    let of_a = a.best_edge(&b, b_in_a, f32::MIN, reach, shallow);
     if of_a.gap > reach {
         return None;
     }
     let to_beat = of_a.gap + FACE_BIAS * tol.slop;
-    let of_b = b.best_edge(&a, &b_in_a.inverse(), to_beat);
+    let of_b = if of_a.proven { of_a } else { b.best_edge(&a, &b_in_a.inverse(), to_beat, reach, shallow) };
     if of_b.gap > reach {
         return None;
     }
@@ -191,6 +208,8 @@ struct Axis {
     edge: usize,
     vertex: usize,
     gap: f32,
+    /// The vertex is over the edge and not deep, so no edge can be much better.
+    proven: bool,
 }
 
 impl<'a> Polygon<'a> {
@@ -242,31 +261,53 @@ impl<'a> Polygon<'a> {
         if index == 0 { self.vertices.len() } else { index }.wrapping_sub(1)
     }
 
-    /// The edge with the widest gap to `other`, which is at `pose`. If none beats `to_beat`, the gap is that.
+    /// The edge with the widest gap to `other`, which is at `pose`, or one whose gap is beyond `reach`. If none beats
+    /// `to_beat`, the gap is that.
     #[inline(never)]
-    fn best_edge(&self, other: &Self, pose: &Pose<D2>, to_beat: f32) -> Axis {
-        let mut best = Axis { edge: 0, vertex: 0, gap: to_beat };
-        // No gap is wider than that to any one vertex, so the last deepest vertex rules out most edges.
-        let mut probe = pose.to_world(other.vertex(0));
-        for (edge, (plane, start)) in self.planes.iter().zip(self.vertices).enumerate() {
-            let (normal, start) = (self.normal_of(plane), start.mul_each(self.scale));
-            if normal.dot(probe - start) <= best.gap {
-                continue;
-            }
-            let direction = pose.rotation.unrotate(normal).mul_each(other.scale);
-            let (mut vertex, mut least) = (0, f32::MAX);
-            for (index, point) in other.vertices.iter().enumerate() {
-                let height = direction.dot(*point);
-                if height < least {
-                    (vertex, least) = (index, height);
-                }
-            }
-            let gap = least + normal.dot(pose.position - start);
-            if gap > best.gap {
-                best = Axis { edge, vertex, gap };
-                probe = pose.to_world(other.vertex(vertex));
+    fn best_edge(&self, other: &Self, pose: &Pose<D2>, to_beat: f32, reach: f32, shallow: f32) -> Axis {
+        let mut best = Axis { edge: 0, vertex: 0, gap: to_beat, proven: false };
+        // The edge that the other's middle is farthest above is usually the one, so the round starts there.
+        let mut probe = pose.to_world((other.vertex(0) + other.vertex(other.vertices.len() / 2)) * 0.5);
+        let (mut edge, mut highest) = (0, f32::MIN);
+        for (index, (plane, start)) in self.planes.iter().zip(self.vertices).enumerate() {
+            keep_rolled();
+            let height = plane.normal.dot(probe - start.mul_each(self.scale));
+            if height > highest {
+                (edge, highest) = (index, height);
             }
         }
+        for _ in self.vertices {
+            let (normal, start, next) = (self.normal(edge), self.vertex(edge), self.after(edge));
+            // No gap is wider than that to any one point, which rules out most edges.
+            if normal.dot(probe - start) > best.gap {
+                let vertex = other.lowest(pose.rotation.unrotate(normal));
+                let point = pose.to_world(other.vertex(vertex));
+                let gap = normal.dot(point - start);
+                if gap > best.gap {
+                    let inset = max(-gap, 0.0);
+                    let is_over =
+                        normal.cross(point - start) >= inset && normal.cross(self.vertex(next) - point) >= inset;
+                    (best, probe) = (Axis { edge, vertex, gap, proven: is_over && gap >= shallow }, point);
+                    if best.proven || gap > reach {
+                        break;
+                    }
+                }
+            }
+            edge = next;
+        }
         best
+    }
+
+    #[inline(always)]
+    fn lowest(&self, up: Vec2) -> usize {
+        let up = up.mul_each(self.scale);
+        let (mut lowest, mut least) = (0, f32::MAX);
+        for (index, point) in self.vertices.iter().enumerate() {
+            keep_rolled();
+            if up.dot(*point) < least {
+                (lowest, least) = (index, up.dot(*point));
+            }
+        }
+        lowest
     }
 }

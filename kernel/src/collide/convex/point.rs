@@ -1,6 +1,6 @@
 //! A point against a shape, in closed form. A ball is a point with a radius.
 
-use crate::math::{Vec2, Vector, clamp, max, min, positive_part, sqrt};
+use crate::math::{Vec2, Vector, clamp, keep_rolled, max, min, positive_part, sqrt};
 use crate::shape::{Convex, Hull, HullPlane, ShapeDim};
 
 /// Whether the point is in the shape or on its surface.
@@ -120,6 +120,7 @@ fn nearest_on_hull<D: ShapeDim>(hull: &Hull<D>, scale: D::Vector, point: D::Vect
         }
         // The nearest edge need not belong to that face.
         for &[from, to, ..] in hull.edge_list() {
+            keep_rolled();
             let (edge, arm) = (corner(to) - corner(from), point - corner(from));
             let rest = arm - edge * fraction_along(edge, arm);
             if rest.length_squared() < least {
@@ -164,6 +165,7 @@ pub(super) fn highest_plane<D: ShapeDim>(
 ) -> (usize, HullPlane<D>, f32) {
     let mut best = (0, HullPlane::ZEROED, f32::MIN);
     for (face, plane) in hull.scaled_planes(scale).enumerate() {
+        keep_rolled();
         let height = plane.distance(point);
         if height > best.2 {
             best = (face, plane, height);
@@ -186,6 +188,7 @@ pub(super) fn is_over_face<D: ShapeDim>(
     let mut from = hull.vertex(last).mul_each(scale);
     let mut inside = 0.0;
     for &number in corners {
+        keep_rolled();
         let to = hull.vertex(number).mul_each(scale);
         inside = min(inside, D::facet_normal(to - from, normal).dot(from - point));
         from = to;

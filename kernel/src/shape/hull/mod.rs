@@ -12,7 +12,7 @@ pub use polyhedron::Hull3Buffer;
 
 use super::{Convex, ShapeDim};
 use crate::error::{Error, check};
-use crate::math::{D2, D3, Hasher, Space, Vec2, Vec3, Vector};
+use crate::math::{D2, D3, Hasher, Space, Vec2, Vec3, Vector, keep_rolled};
 
 /// A convex polygon or polyhedron, borrowed from a buffer or from flash.
 ///
@@ -180,10 +180,11 @@ impl<'a, D: Space> Hull<'a, D> {
     }
 
     /// The first vertex that is farthest along `direction`, with its number.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn support(&self, direction: D::Vector) -> (u8, D::Vector) {
         let (mut best, mut farthest) = (0, f32::MIN);
         for (number, vertex) in self.vertices.iter().enumerate() {
+            keep_rolled();
             let reach = vertex.dot(direction);
             if reach > farthest {
                 (best, farthest) = (number as u8, reach);
@@ -193,9 +194,10 @@ impl<'a, D: Space> Hull<'a, D> {
     }
 
     /// A point inside.
+    #[inline(never)]
     pub(crate) fn mean_vertex(&self) -> D::Vector {
         let first = self.vertex(0);
-        let sum = self.vertices.iter().fold(D::Vector::ZERO, |sum, &v| sum + (v - first));
+        let sum = self.vertices.iter().inspect(|_| keep_rolled()).fold(D::Vector::ZERO, |sum, &v| sum + (v - first));
         first + sum / f32::from(self.vertices.len() as u8)
     }
 
@@ -216,6 +218,7 @@ impl<'a, D: Space> Hull<'a, D> {
         let (vertices, faces) = (self.vertices.len(), self.planes.len());
         let mut size = 0.0;
         for &vertex in self.vertices {
+            keep_rolled();
             size = crate::math::max(size, check::finite(vertex, "points")?.abs_each().reduce(|a, b| a + b));
         }
         let below = |numbers: &[u8], limit| numbers.iter().all(|&number| usize::from(number) < limit);

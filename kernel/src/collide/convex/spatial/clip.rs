@@ -8,7 +8,7 @@ use super::PARALLEL;
 use super::feature::{Face, Outline, Side};
 use super::pair::{Axis, Pair};
 use super::patch::{OVERHANG, Patch};
-use crate::math::{D3, Vec3, Vector, max, min, sqrt};
+use crate::math::{D3, Vec3, Vector, keep_rolled, max, min, sqrt};
 
 /// The most corners that are taken from a hull's face.
 const MAX_CORNERS: usize = 12;
@@ -30,6 +30,7 @@ pub(super) fn around(pair: &Pair, found: &Separation<D3>, tol: Tolerance, out: &
     patch.finish(found.normal, tol, out);
     // A point that overhangs a slanted face is measured to its plane, and may seem deeper than any is.
     for point in out.points_mut() {
+        keep_rolled();
         point.separation = max(point.separation, found.distance);
     }
 }
@@ -83,10 +84,10 @@ impl Clipper<'_> {
         match subject {
             Some(Face { outline: Outline::Disc { .. }, .. }) if as_proof && other_alignment < PARALLEL => {}
             Some(face @ Face { outline: Outline::Disc { spoke }, .. }) => {
-                // Four corners hold a disc that lies wholly on the face. One that overhangs needs a truer outline.
+                // Four corners hold a disc that lies wholly on the face. One that only reaches onto it needs a truer outline.
                 for corners in [4, 8] {
                     self.disc(face, *spoke, corners, &gauge);
-                    if !self.cut_to(window, side.toward, face.size) {
+                    if !self.cut_to(window, side.toward, face.size) || self.patch.points().len() > 3 {
                         break;
                     }
                 }
@@ -148,6 +149,7 @@ impl Clipper<'_> {
         self.patch.clear();
         let (mut u, mut v) = (u, v);
         for _ in 0..4 {
+            keep_rolled();
             self.add(face.point + u, gauge);
             if corners == 8 {
                 self.add(face.point + (u + v) * FRAC_1_SQRT_2, gauge);
@@ -173,6 +175,7 @@ impl Clipper<'_> {
                 for _ in 0..12 {
                     let (mut farthest, mut most) = (None, limit * limit);
                     for point in self.patch.points() {
+                        keep_rolled();
                         let arm = point.position - window.point;
                         let arm = arm - window.normal * window.normal.dot(arm);
                         if arm.length_squared() > most {
@@ -185,10 +188,10 @@ impl Clipper<'_> {
             }
             Outline::Rectangle { u, v } => {
                 for (along, half) in [(v, u), (-u, v)] {
+                    keep_rolled();
                     let outward = along.cross(toward);
                     let (at, reach) = (outward.dot(window.point), outward.dot(half) + overhang * norm1(outward));
-                    cut |= self.patch.cut(outward, reach + at);
-                    cut |= self.patch.cut(-outward, reach - at);
+                    cut |= self.patch.cut_both_sides(outward, at, reach);
                 }
             }
             Outline::Polygon { corners, .. } => {

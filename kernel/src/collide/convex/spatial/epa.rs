@@ -7,7 +7,7 @@
 use heapless::Vec;
 
 use super::pair::{Axis, Pair};
-use crate::math::{Vec3, Vector, sqrt};
+use crate::math::{Vec3, Vector, keep_rolled, sqrt};
 
 const MAX_CORNERS: usize = 32;
 const MAX_FACES: usize = 2 * MAX_CORNERS - 4;
@@ -29,7 +29,8 @@ pub(super) fn expand(pair: &Pair, best: &mut Axis, error: f32) {
         return;
     }
     for _ in 4..=MAX_CORNERS {
-        let nearest = hull.faces.iter().reduce(|a, b| if b.offset < a.offset { b } else { a });
+        let nearest =
+            hull.faces.iter().inspect(|_| keep_rolled()).reduce(|a, b| if b.offset < a.offset { b } else { a });
         let Some(&Face { corners, offset }) = nearest else { return };
         let Some(normal) = hull.normal(corners).normalized() else { return };
         let (point, gap) = probe(normal);
@@ -113,7 +114,9 @@ impl Polyhedron {
             }
         }
         for (from, &ends) in (0..number).zip(&gone) {
+            keep_rolled();
             for (to, &back) in (0..number).zip(&gone).take_while(|&(to, _)| ends >> (to & 31) != 0) {
+                keep_rolled();
                 if ends >> (to & 31) & 1 == 1 && back >> (from & 31) & 1 == 0 {
                     self.add_face([from, to, number])?;
                 }

@@ -5,7 +5,7 @@ use core::f32::consts::FRAC_1_SQRT_2;
 use super::super::point::split;
 use super::boxes::{greatest, starting_at};
 use super::pair::Frame;
-use crate::math::{D3, Vec3, Vector};
+use crate::math::{D3, Vec3, Vector, keep_rolled};
 use crate::shape::{Convex, Hull};
 
 /// A shape in the pair's frame, and the unit direction from it toward the other.
@@ -154,7 +154,11 @@ impl<'a> Side<'a> {
     fn flattest_edge(&self, hull: &Hull<D3>, scale: Vec3) -> [u8; 4] {
         let nearest = hull.support(self.local.mul_each(scale)).0;
         let (mut best, mut least) = ([0; 4], f32::INFINITY);
-        for &edge in hull.edges().iter().filter(|edge| edge[0] == nearest || edge[1] == nearest) {
+        for &edge in hull.edges() {
+            keep_rolled();
+            if edge[0] != nearest && edge[1] != nearest {
+                continue;
+            }
             let along = (hull.vertex(edge[1]) - hull.vertex(edge[0])).mul_each(scale);
             let rise = along.dot(self.local);
             let steepness = rise * rise / along.length_squared();

@@ -15,14 +15,11 @@ mod shaft;
 
 use self::pair::{Axis, Pair};
 use super::point::norm1;
-use super::{FACE_BIAS, Manifold, PRECISION, Separation, Tolerance};
-use crate::math::{D3, Pose, Vec3};
+use super::{FACE_BIAS, Manifold, PRECISION, SHALLOW, Separation, Tolerance};
+use crate::math::{D3, Pose, Vec3, keep_rolled};
 use crate::shape::Convex;
 
-/// In slops. An overlap that no nearby direction shortens is taken as the least if it is shallower than this: the
-/// true least cannot differ by more.
-const SHALLOW: f32 = 0.25;
-/// EPA is dear, so round shapes are allowed more if one of the pair is a box or a cylinder. Their difference then has
+/// EPA is dear, so round shapes are allowed more than [`SHALLOW`] if one of the pair is a box or a cylinder. Their difference then has
 /// no sharp edge, and shapes that are apart cannot seem to overlap.
 const SHALLOW_IF_BLUNT: f32 = 1.0;
 /// The cosine above which two faces count as parallel: 0.01 radians.
@@ -44,6 +41,7 @@ pub(super) fn collide(a: &Convex<D3>, b: &Convex<D3>, b_in_a: &Pose<D3>, tol: To
     if swapped && out.count > 0 {
         out.normal = -pair.frame.turn_back(out.normal);
         for point in out.points_mut() {
+            keep_rolled();
             point.position = pair.frame.to_b(point.position);
         }
     }
@@ -88,7 +86,7 @@ impl Search<'_> {
             -tol.slop * if round && (is_blunt(pair.a) || is_blunt(pair.b)) { SHALLOW_IF_BLUNT } else { SHALLOW };
 
         let mut face = Axis::NONE;
-        if let Some(point) = sat::faces(pair, reach, shallow, self.bias, &mut face) {
+        if let Some(point) = sat::faces(pair, &sat::Limits { reach, shallow, bias: self.bias }, &mut face) {
             return finish(face, point);
         }
         if face.gap > reach {

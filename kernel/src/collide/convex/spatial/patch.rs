@@ -3,7 +3,7 @@
 use heapless::Vec;
 
 use super::super::{FACE_BIAS, Manifold, ManifoldPoint, Tolerance};
-use crate::math::{D3, Vec3, Vector, min};
+use crate::math::{D3, Vec3, Vector, keep_rolled, max, min};
 
 type Point = ManifoldPoint<D3>;
 
@@ -44,7 +44,17 @@ impl Patch {
     /// The least separation; infinite if nothing is left.
     #[inline(always)]
     pub fn deepest(&self) -> f32 {
-        self.points().iter().fold(f32::INFINITY, |least, point| min(point.separation, least))
+        self.points().iter().inspect(|_| keep_rolled()).fold(f32::INFINITY, |least, point| min(point.separation, least))
+    }
+
+    /// Keeps the part with |`outward` · p − `at`| ≤ `reach`. Tells whether anything went.
+    #[inline(always)]
+    pub fn cut_both_sides(&mut self, outward: Vec3, at: f32, reach: f32) -> bool {
+        let within = self.points().iter().all(|point| {
+            keep_rolled();
+            (outward.dot(point.position) - at).abs() <= reach
+        });
+        !within && self.cut(outward, reach + at) | self.cut(-outward, reach - at)
     }
 
     /// Keeps the part with `outward · p ≤ limit` (Sutherland and Hodgman). Tells whether anything went.
@@ -52,7 +62,7 @@ impl Patch {
     pub fn cut(&mut self, outward: Vec3, limit: f32) -> bool {
         let [first, second] = &mut self.buffers;
         let (from, to) = if self.current { (second, first) } else { (first, second) };
-        if from.iter().all(|point| outward.dot(point.position) <= limit) {
+        if from.iter().inspect(|_| keep_rolled()).all(|point| outward.dot(point.position) <= limit) {
             return false;
         }
         if from.is_full() {
@@ -63,6 +73,7 @@ impl Patch {
         let mut before = outward.dot(previous.position) - limit;
         to.clear();
         for point in from.iter() {
+            keep_rolled();
             let beyond = outward.dot(point.position) - limit;
             if (before > 0.0) != (beyond > 0.0) {
                 let t = before / (before - beyond);
@@ -84,28 +95,38 @@ impl Patch {
     #[inline(never)]
     pub fn finish(&mut self, normal: Vec3, tol: Tolerance, out: &mut Manifold<D3>) {
         let [first, second] = &mut self.buffers;
-        let (all, kept) = if self.current { (second, first) } else { (first, second) };
-        let close = 0.04 * tol.slop * tol.slop;
-        kept.clear();
-        let same = |a: &Point, b: &Point| (a.position - b.position).length_squared() < close;
-        for point in all.iter().filter(|point| point.separation <= tol.margin) {
-            match kept.last_mut() {
-                Some(last) if same(last, point) => last.separation = min(last.separation, point.separation),
-                _ => drop(kept.push(*point)),
+        let (all, spare) = if self.current { (second, first) } else { (first, second) };
+        out.normal = normal;
+        let mut points = all.as_slice();
+        if points.len() > 4 {
+            spare.clear();
+            for point in points {
+                keep_rolled();
+                if point.separation <= tol.margin {
+                    let _ = spare.push(*point);
+                }
+            }
+            points = spare;
+            if points.len() > 4 {
+                return reduce(points, FACE_BIAS * tol.slop, out);
             }
         }
-        if let [first, .., last] = kept.as_mut_slice()
-            && same(first, last)
-        {
-            first.separation = min(first.separation, last.separation);
-            kept.pop();
+        // A cut through a corner leaves two points there.
+        let close = 0.04 * tol.slop * tol.slop;
+        let (mut count, mut previous) = (0, Vec3::ZERO);
+        for point in points {
+            keep_rolled();
+            if point.separation <= tol.margin && (count == 0 || (point.position - previous).length_squared() > close) {
+                if let Some(slot) = out.points.get_mut(count) {
+                    *slot = *point;
+                }
+                (count, previous) = (count + 1, point.position);
+            }
         }
-        (out.normal, out.count) = (normal, 0);
-        if kept.len() <= 4 {
-            kept.iter().for_each(|point| out.push(point.position, point.separation));
-        } else {
-            let _ = reduce(kept, FACE_BIAS * tol.slop, out);
+        if let Some([first, .., _]) = out.points.get(..count) {
+            count -= usize::from((first.position - previous).length_squared() <= close);
         }
+        out.count = count as u8;
     }
 }
 
@@ -113,47 +134,68 @@ impl Patch {
 fn drop_shortest_edge(corners: &mut Vec<Point, MAX_CORNERS>) {
     let (mut shortest, mut least) = (0, f32::MAX);
     for (index, (from, to)) in corners.iter().zip(corners.iter().skip(1)).enumerate() {
+        keep_rolled();
         let squared = (to.position - from.position).length_squared();
         if squared < 0.9 * least {
             (shortest, least) = (index, squared);
         }
     }
     let Some(mut carried) = corners.pop() else { return };
-    corners.iter_mut().skip(shortest).rev().for_each(|corner| core::mem::swap(corner, &mut carried));
+    corners
+        .iter_mut()
+        .skip(shortest)
+        .rev()
+        .inspect(|_| keep_rolled())
+        .for_each(|corner| core::mem::swap(corner, &mut carried));
 }
 
-/// Chooses four points. A later point must win clearly, so that a symmetric patch gives the same four every step.
+/// Chooses four points: one of the deepest, the farthest from it, and the farthest on either side of those two.
 #[inline(never)]
-fn reduce(points: &[Point], bias: f32, out: &mut Manifold<D3>) -> Option<()> {
-    let normal = out.normal;
-    let deepest = points.iter().fold(f32::MAX, |least, point| min(point.separation, least));
-    // Of those that are about the deepest, the farthest in a direction that no usual edge is square to.
+fn reduce(points: &[Point], bias: f32, out: &mut Manifold<D3>) {
+    let level = points.iter().inspect(|_| keep_rolled()).fold(f32::MAX, |least, p| min(p.separation, least)) + bias;
+    // No usual edge is square to this, so rounding does not choose among points that are equally deep.
     let skew = Vec3::new(0.82, 0.47, 0.33);
-    let candidates = points.iter().filter(|point| point.separation <= deepest + bias);
-    let a = candidates.reduce(|a, b| if skew.dot(b.position - a.position) > 0.0 { b } else { a })?;
-    let most = |score: &dyn Fn(Vec3) -> f32| {
-        let (mut best, mut to_beat) = (None, 0.0);
-        for point in points {
-            let score = score(point.position - a.position);
-            if score > to_beat {
-                (best, to_beat) = (Some(point), 1.01 * score);
-            }
-        }
-        best
+    let Some(a) = most(points, f32::MIN, 1.0, |p| if p.separation <= level { skew.dot(p.position) } else { f32::MIN })
+    else {
+        return;
     };
     out.push(a.position, a.separation);
-    let b = most(&|arm| arm.length_squared())?;
+    let Some(b) = most(points, 0.0, CLEARLY, |p| (p.position - a.position).length_squared()) else { return };
     out.push(b.position, b.separation);
     let diagonal = b.position - a.position;
-    let left = normal.cross(diagonal);
-    let c = most(&|arm| left.dot(arm).abs() - 1e-4 * diagonal.length_squared())?;
-    out.push(c.position, c.separation);
-    // The fourth adds the most area beyond a side of the triangle.
-    let arm_c = c.position - a.position;
-    let up = if left.dot(arm_c) > 0.0 { normal } else { -normal };
-    let (ab, bc, ca) = (diagonal.cross(up), (arm_c - diagonal).cross(up), up.cross(arm_c));
-    let beyond = |arm| Vec3::new(ab.dot(arm), bc.dot(arm - diagonal), ca.dot(arm)).reduce(crate::math::max);
-    let d = most(&|arm| beyond(arm) - 1e-4 * diagonal.length_squared())?;
-    out.push(d.position, d.separation);
-    Some(())
+    let (left, least) = (out.normal.cross(diagonal), 1e-4 * diagonal.length_squared());
+    let mut side = left;
+    let mut first = None;
+    for _ in 0..2 {
+        let found = most(points, least, CLEARLY, |p| side.dot(p.position - a.position));
+        if let Some(c) = found {
+            out.push(c.position, c.separation);
+        }
+        (first, side) = (first.or(found), -side);
+    }
+    // If the first two share an edge, the fourth is the one that adds most beyond a side of the triangle.
+    if let (3, Some(c)) = (out.count, first) {
+        let up = if left.dot(c.position - a.position) > 0.0 { out.normal } else { -out.normal };
+        let (bc, ca) = ((c.position - b.position).cross(up), (a.position - c.position).cross(up));
+        let beyond = |p: &Point| max(bc.dot(p.position - c.position), ca.dot(p.position - c.position));
+        if let Some(d) = most(points, least, CLEARLY, beyond) {
+            out.push(d.position, d.separation);
+        }
+    }
+}
+
+/// A later point must win by this factor, so that a symmetric patch gives the same four every step.
+const CLEARLY: f32 = 1.01;
+
+#[inline(always)]
+fn most(points: &[Point], mut to_beat: f32, factor: f32, score: impl Fn(&Point) -> f32) -> Option<&Point> {
+    let mut best = None;
+    for point in points {
+        keep_rolled();
+        let score = score(point);
+        if score > to_beat {
+            (best, to_beat) = (Some(point), factor * score);
+        }
+    }
+    best
 }

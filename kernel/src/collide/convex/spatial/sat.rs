@@ -2,23 +2,32 @@
 
 use super::super::point::{highest_plane, is_over_face, norm1, split};
 use super::pair::{Axis, Frame, Pair};
-use crate::math::{D3, Vec3, Vector, min, sqrt};
+use crate::math::{D3, Vec3, Vector, keep_rolled, min, sqrt};
 use crate::shape::{Convex, Hull};
 
-/// Finds the face with the widest gap, and stops early at one beyond `reach`. Those of `b` must win by `bias`.
+pub(super) struct Limits {
+    /// A wider gap ends the search.
+    pub reach: f32,
+    /// A gap above this (which is negative) is a shallow overlap.
+    pub shallow: f32,
+    /// Gaps that differ by less count as equal.
+    pub bias: f32,
+}
+
+/// Finds the face with the widest gap. In a tie it is one of `a`.
 ///
 /// If the other shape's deepest point is over that face, no direction is better: then it returns the point on `a`.
 #[inline(always)]
-pub(super) fn faces(pair: &Pair, reach: f32, shallow: f32, bias: f32, best: &mut Axis) -> Option<Vec3> {
-    if let Some(deepest) = best_face(pair.a, pair.b, &pair.frame, shallow, best) {
+pub(super) fn faces(pair: &Pair, limits: &Limits, best: &mut Axis) -> Option<Vec3> {
+    if let Some(deepest) = best_face(pair.a, pair.b, &pair.frame, limits, best) {
         return Some(deepest - best.normal * best.gap);
     }
-    if best.gap > reach || matches!(pair.b, Convex::Capsule { .. }) {
+    if best.gap > limits.reach || matches!(pair.b, Convex::Capsule { .. }) {
         return None;
     }
-    let to_beat = best.gap + bias;
+    let to_beat = best.gap + limits.bias;
     let mut of_b = Axis { gap: to_beat, ..*best };
-    let deepest = best_face(pair.b, pair.a, &pair.frame.inverse(), shallow, &mut of_b);
+    let deepest = best_face(pair.b, pair.a, &pair.frame.inverse(), limits, &mut of_b);
     if of_b.gap > to_beat {
         *best = Axis { normal: -pair.frame.turn(of_b.normal), gap: of_b.gap };
     }
@@ -27,8 +36,8 @@ pub(super) fn faces(pair: &Pair, reach: f32, shallow: f32, bias: f32, best: &mut
 
 /// Improves `best` by the faces of `shape`. Returns the deepest point of `other` if that proves the new axis best.
 #[inline(never)]
-fn best_face(shape: &Convex<D3>, other: &Convex<D3>, frame: &Frame, shallow: f32, best: &mut Axis) -> Option<Vec3> {
-    let mut faces = Faces { other, frame, best, deepest: None };
+fn best_face(shape: &Convex<D3>, other: &Convex<D3>, frame: &Frame, limits: &Limits, best: &mut Axis) -> Option<Vec3> {
+    let mut faces = Faces { other, frame, limits, best, deepest: None };
     // A point of `other` that is as far inside every face as inside this one needs that much to get out.
     let proven = match *shape {
         Convex::Box { half } => {
@@ -40,13 +49,14 @@ fn best_face(shape: &Convex<D3>, other: &Convex<D3>, frame: &Frame, shallow: f32
             let mut axis =
                 if bounds.y >= bounds.x && bounds.y >= bounds.z { 1 } else { 2 * usize::from(bounds.z > bounds.x) };
             for _ in 0..3 {
+                keep_rolled();
                 if bounds.get(axis) > faces.best.gap {
                     let normal = Vec3::axis(axis).zip(center, f32::copysign);
                     if faces.test(normal, half.get(axis)) {
                         let (point, inset) = (faces.deepest?, min(faces.best.gap, 0.0));
                         let beyond = point.abs_each() - half;
                         let within = |i| if i == axis { normal.dot(point) >= 0.0 } else { beyond.get(i) <= inset };
-                        if within(0) && within(1) && within(2) {
+                        if faces.best.gap > limits.reach || within(0) && within(1) && within(2) {
                             return Some(point);
                         }
                     }
@@ -64,7 +74,7 @@ fn best_face(shape: &Convex<D3>, other: &Convex<D3>, frame: &Frame, shallow: f32
             let room = radius + if is_cone { inset * (1.0 + radius / half_height) } else { inset };
             room > 0.0 && inset > -half_height && point.x * point.x + point.z * point.z <= room * room
         }
-        Convex::Hull { hull, scale } => faces.of_hull(hull, scale, shallow),
+        Convex::Hull { hull, scale } => faces.of_hull(hull, scale),
         Convex::Ball { .. } | Convex::Capsule { .. } => false,
     };
     faces.deepest.filter(|_| proven)
@@ -73,6 +83,7 @@ fn best_face(shape: &Convex<D3>, other: &Convex<D3>, frame: &Frame, shallow: f32
 struct Faces<'a> {
     other: &'a Convex<'a, D3>,
     frame: &'a Frame,
+    limits: &'a Limits,
     best: &'a mut Axis,
     /// The point of `other` that is deepest along `best`, once a face has improved that.
     deepest: Option<Vec3>,
@@ -82,17 +93,25 @@ impl Faces<'_> {
     /// Tells whether this plane is the best so far.
     #[inline(never)]
     fn test(&mut self, normal: Vec3, offset: f32) -> bool {
-        let point = self.frame.to_a(self.other.core_support(-self.frame.turn_back(normal)));
-        let gap = normal.dot(point) - offset;
-        let better = gap > self.best.gap;
-        if better {
-            (*self.best, self.deepest) = (Axis { normal, gap }, Some(point));
+        let down = -self.frame.turn_back(normal);
+        let mut point = self.other.core_support(down);
+        let gap = normal.dot(self.frame.origin) - offset - down.dot(point);
+        if !(gap > self.best.gap) {
+            return false;
         }
-        better
+        // Of a face or a side that lies flat, rounding picks a corner. Its middle is as deep, and likelier to be over
+        // the face.
+        if !matches!(self.other, Convex::Hull { .. }) {
+            let bias = 0.3 * self.limits.bias;
+            let middle = point.zip(down, |at, down| if (at * down).abs() < bias { 0.0 } else { at });
+            point = if matches!(self.other, Convex::Cone { .. }) { Vec3 { y: point.y, ..middle } } else { middle };
+        }
+        (*self.best, self.deepest) = (Axis { normal, gap }, Some(self.frame.to_a(point)));
+        true
     }
 
     #[inline(never)]
-    fn of_hull(&mut self, hull: &Hull<D3>, scale: Vec3, shallow: f32) -> bool {
+    fn of_hull(&mut self, hull: &Hull<D3>, scale: Vec3) -> bool {
         let inside = match *self.other {
             Convex::Hull { hull, scale } => self.frame.to_a(hull.mean_vertex().mul_each(scale)),
             _ => self.frame.origin,
@@ -102,6 +121,9 @@ impl Faces<'_> {
             return false;
         }
         self.test(plane.normal, plane.offset);
+        if self.best.gap > self.limits.reach {
+            return false;
+        }
         let mut chosen = first;
         for (face, plane) in hull.scaled_planes(scale).enumerate() {
             // No gap is wider than that to any one point, which rules out most faces.
@@ -115,7 +137,7 @@ impl Faces<'_> {
             }
         }
         let (Some(point), Axis { normal, gap }) = (self.deepest, *self.best) else { return false };
-        if gap >= shallow {
+        if gap >= self.limits.shallow {
             is_over_face(hull, scale, chosen, normal, point)
         } else {
             !hull.is_flat() && highest_plane(hull, scale, point).0 == chosen

@@ -1,7 +1,7 @@
 //! Closed forms for the shaft of a capsule or cylinder, against a box or another shaft.
 
 use super::pair::{Axis, Pair};
-use crate::math::{Vec3, Vector, clamp, sqrt};
+use crate::math::{Vec3, Vector, clamp, keep_rolled, sqrt};
 use crate::shape::Convex;
 
 /// The direction between the nearest points of the axes, or of `b`'s axis and a box. `None` for other shapes, or if
@@ -66,6 +66,7 @@ fn segment_and_box(center: Vec3, along: Vec3, reach: f32, half: Vec3) -> (Vec3, 
         reach
     } else {
         for plane in 0..6 {
+            keep_rolled();
             let (axis, side) = (plane >> 1, if plane & 1 == 0 { 1.0 } else { -1.0 });
             let t = (side * half.get(axis) - center.get(axis)) / along.get(axis);
             if t > low.0 && t < high.0 {
