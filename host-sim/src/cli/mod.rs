@@ -1,5 +1,6 @@
 //! The command line.
 
+mod fit;
 mod output;
 mod run;
 mod table;
@@ -19,6 +20,8 @@ Examples:
   host-sim scenes                        list the bundled scenes
   host-sim run pyramid-2d                run one, and print where its bodies end
   host-sim run level.toml --json         run a scene file, for a script
+  host-sim run level.toml --on m4        run it on an emulated Cortex-M4 too, and count its cost
+  host-sim fit level.toml                see which boards it fits
   host-sim test scenes/                  check the expectations of every scene in a folder
   host-sim export level.toml -o level.rs write a scene as const data for firmware
 
@@ -35,6 +38,9 @@ enum Command {
     /// Checks the expectations of scenes
     #[command(after_help = test::EXAMPLES)]
     Test(test::Options),
+    /// Tells whether a scene fits the memory and the frame time of common boards
+    #[command(after_help = fit::EXAMPLES)]
+    Fit(fit::Options),
     /// Writes a scene as Rust const data, for firmware
     #[command(after_help = "Example:\n  host-sim export level.toml -o src/level.rs")]
     Export {
@@ -78,6 +84,7 @@ pub fn main() -> ExitCode {
     let passed = match Command::parse() {
         Command::Run(options) => run::command(&options, &mut out),
         Command::Test(options) => test::command(&options, &mut out),
+        Command::Fit(options) => fit::command(&options, &mut out),
         Command::Export { scene, output } => export(&scene, output, &mut out),
         Command::Scenes { name } => scenes(name.as_deref(), &mut out),
     };

@@ -6,15 +6,19 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use mote_physics::Dim;
+use serde::Serialize;
 
 use super::{Output, SceneArgs, table, warn};
 use crate::error::{Error, Result};
 use crate::play::{Frame, Watcher};
+use crate::target::{self, Core, Report};
+use crate::{Outcome, files};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
   host-sim run pyramid-2d
   host-sim run level.toml --steps 60 --json
+  host-sim run level.toml --on m4
   host-sim run level.toml --trace steps.jsonl";
 
 #[derive(Args)]
@@ -30,23 +34,46 @@ pub(super) struct Options {
     /// Writes the state after each step to FILE, as JSON Lines
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Also runs it as firmware on this core, under QEMU, and compares the hashes
+    #[arg(long, value_name = "CORE", ignore_case = true)]
+    on: Option<Core>,
+    /// Writes that firmware to FILE, for a profiler
+    #[arg(long, value_name = "FILE", requires = "on")]
+    elf: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Json<'r> {
+    #[serde(flatten)]
+    outcome: &'r Outcome,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<&'r Report>,
 }
 
 pub(super) fn command(options: &Options, out: &mut Output) -> Result<bool> {
     let scene = options.scene.load()?;
     let trace = options.trace.as_deref().map(|path| Trace::create(scene.check_output(path)?)).transpose()?;
+    let elf = options.elf.as_deref().map(|path| scene.check_output(path)).transpose()?;
     let mut watcher = RunWatcher { trace, json: options.json };
     let outcome = scene.watch(&mut watcher)?;
     if let Some(trace) = &mut watcher.trace {
         trace.write(Write::flush)?;
     }
+    let reports = target::run_together(&[(&scene, &outcome)], options.on.as_slice())?.concat();
+    let report = reports.first();
+    if let Some((path, report)) = elf.zip(report) {
+        files::write_whole(path, report.elf())?;
+    }
     if options.json {
-        serde_json::to_writer(&mut *out, &outcome).map_err(Error::plain)?;
+        serde_json::to_writer(&mut *out, &Json { outcome: &outcome, target: report }).map_err(Error::plain)?;
         out.line("");
     } else {
         out.text(table::outcome(&scene, &outcome, options.all));
+        reports.iter().for_each(|report| out.text(format_args!("\n{report}")));
     }
-    Ok(report_failures(&outcome.failures()))
+    let mut failures = outcome.failures();
+    failures.extend(report.and_then(Report::failure));
+    Ok(report_failures(&failures))
 }
 
 /// Prints them, and says whether there are none.

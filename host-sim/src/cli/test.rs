@@ -10,18 +10,23 @@ use super::Output;
 use super::output::printable;
 use super::table::count;
 use crate::error::{Error, Result};
+use crate::target::{self, Core};
 use crate::{Outcome, Scene};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
   host-sim test scenes/
-  host-sim test jump.toml pyramid-2d";
+  host-sim test jump.toml pyramid-2d
+  host-sim test scenes/ --on m0,m4";
 
 #[derive(Args)]
 pub(super) struct Options {
     /// Scene files, folders to search for them, or names of bundled scenes
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Also runs them as firmware on these cores, under QEMU, and compares the hashes
+    #[arg(long, value_name = "CORES", value_delimiter = ',', ignore_case = true)]
+    on: Vec<Core>,
 }
 
 /// One scene under test.
@@ -48,6 +53,7 @@ pub(super) fn command(options: &Options, out: &mut Output) -> Result<bool> {
         out.line(format_args!("test {} ... {}", printable(&trial.name), trial.verdict()));
         trials.push(trial);
     }
+    compare_cores(&mut trials, &options.on, out)?;
 
     let failed: Vec<_> = trials.iter().filter(|trial| !trial.failures.is_empty()).collect();
     if !failed.is_empty() {
@@ -67,6 +73,19 @@ pub(super) fn command(options: &Options, out: &mut Output) -> Result<bool> {
         0 => Ok(failed.is_empty()),
         bad => Err(Error::plain(format!("{} could not be run", count(bad, "scene")))),
     }
+}
+
+fn compare_cores(trials: &mut [Trial], cores: &[Core], out: &mut Output) -> Result<()> {
+    let played: Vec<_> = trials.iter().flat_map(|trial| &trial.run).map(|(scene, outcome)| (scene, outcome)).collect();
+    let reports = target::run_together(&played, cores)?;
+    for (trial, reports) in trials.iter_mut().filter(|trial| trial.run.is_some()).zip(reports) {
+        for report in reports {
+            let verdict = if report.difference.is_some() { "FAILED" } else { "ok (same hash)" };
+            out.line(format_args!("test {} on {} ... {verdict}", printable(&trial.name), report.core));
+            trial.failures.extend(report.failure());
+        }
+    }
+    Ok(())
 }
 
 impl Trial {

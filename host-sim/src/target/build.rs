@@ -22,7 +22,7 @@ pub(super) static SOURCES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), 
 const KEPT_IMAGES: usize = 100;
 
 /// Why no image was made.
-pub(super) enum Failure {
+pub(crate) enum Failure {
     /// It does not fit even the large machines.
     TooLarge,
     Other(Error),
