@@ -156,8 +156,8 @@ impl Cache {
                 (*program).clone().into(),
             );
         }
-        if let Some(manifest) = files.get_mut(&folder.join("firmware/Cargo.toml")) {
-            *manifest = with_runner_alone(manifest)?.into();
+        for (_, manifest) in files.iter_mut().filter(|(path, _)| path.ends_with("Cargo.toml")) {
+            *manifest = without_absent_parts(manifest)?.into();
         }
 
         fs::create_dir_all(&folder)?;
@@ -205,12 +205,15 @@ impl Cache {
     }
 }
 
-/// The firmware workspace's manifest, without the members that are not embedded.
-fn with_runner_alone(manifest: &[u8]) -> io::Result<String> {
+/// A manifest that names nothing that is not embedded. A workspace then has only the runner and what that depends on.
+fn without_absent_parts(manifest: &[u8]) -> io::Result<String> {
     let mut manifest: toml::Table = toml::from_slice(manifest).map_err(io::Error::other)?;
+    manifest.retain(|key, _| !matches!(key, "example" | "test" | "bench"));
     if let Some(toml::Value::Table(workspace)) = manifest.get_mut("workspace") {
-        workspace.insert("members".into(), vec!["runner"].into());
         workspace.remove("default-members");
+        if let Some(toml::Value::Array(members)) = workspace.get_mut("members") {
+            members.retain(|member| matches!(member.as_str(), Some("kernel" | "runner")));
+        }
     }
     Ok(manifest.to_string())
 }
