@@ -9,3 +9,5 @@ mod level_data;
 mod liquid;
 mod numeric;
 mod support;
+mod contacts;
+mod sleep;
