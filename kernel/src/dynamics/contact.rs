@@ -4,6 +4,7 @@
 //! The levers r × n hold for a whole step, and for longer while the bodies hardly move.
 
 use super::friction::{Friction, Patch, row_mass};
+use super::tuning::KEEP;
 use super::{BodyPair, BodySlot, Dim, Flags, Tuning, Twist};
 use crate::collide::convex::Manifold;
 use crate::math::{Inertia, Rotation, Space, Vector, is_positive, max, min, positive_part, sqrt};
@@ -238,7 +239,7 @@ impl<D: Dim> Contact<D> {
         for point in self.points.as_mut().iter_mut().take(self.active.into()) {
             let s = point.separation;
             point.allowed =
-                if is_positive(s) { s * tuning.gap_rate } else { max(s * tuning.beta, -tuning.max_push_speed) };
+                if is_positive(s) { s * tuning.per_dt } else { max(s * tuning.beta, -tuning.max_push_speed) };
             point.total = 0.0;
             load += point.impulse;
             moment += point.lever * point.impulse;
@@ -277,18 +278,21 @@ impl<D: Dim> Contact<D> {
     }
 
     /// The pass of one substep: soft normal impulses, then friction.
+    ///
+    /// A gap may close at an even speed over the step. The velocities carry β·Δx, which then grows by the share βh in
+    /// each substep, and `gap_factor` allows for that.
     #[inline(always)]
-    pub fn solve(&mut self, bodies: &mut [BodySlot<D>], tuning: &Tuning) {
-        let keep = tuning.keep[usize::from(self.partner != Partner::Dynamic)];
+    pub fn solve(&mut self, bodies: &mut [BodySlot<D>], gap_factor: f32) {
         self.with_bodies(bodies, |contact, pair, _| {
             let mut load = 0.0;
             let pushed = contact.solve_points(pair, |point, speed| {
-                let (old, rigid) = (point.impulse, point.impulse - point.mass * (speed + point.allowed));
+                let allowed = if point.allowed.is_sign_positive() { point.allowed * gap_factor } else { point.allowed };
+                let (old, rigid) = (point.impulse, point.impulse - point.mass * (speed + allowed));
                 if !is_positive(rigid) {
                     point.impulse = 0.0;
                     return (old.to_bits() != 0).then_some(-old);
                 }
-                point.impulse = keep * rigid;
+                point.impulse = KEEP * rigid;
                 point.total += point.impulse;
                 load += point.impulse;
                 Some(point.impulse - old)
@@ -302,30 +306,40 @@ impl<D: Dim> Contact<D> {
     }
 
     /// After the substeps: brings the separations up to date, and takes back the speed that pushing out has given.
+    /// Returns whether its points have yet to agree, as after an impact.
     #[inline(always)]
-    pub fn relax(&mut self, bodies: &mut [BodySlot<D>], tuning: &Tuning) {
+    pub fn relax(&mut self, bodies: &mut [BodySlot<D>], tuning: &Tuning) -> bool {
+        let mut rough = false;
         self.with_bodies(bodies, |contact, pair, [a, b]| {
-            let (shift, lever_gap) = (b.shift - a.shift, contact.lever_gap);
+            let (shift, lever_gap, mut load) = (b.shift - a.shift, contact.lever_gap, 0.0);
             let common = shift.linear.dot(contact.normal) - a.shift.angular.dot(lever_gap);
-            contact.solve_points(pair, |point, speed| {
+            let pushed = contact.solve_points(pair, |point, speed| {
                 point.separation += common + shift.angular.dot(point.lever);
                 point.allowed = positive_part(point.separation) * tuning.per_dt;
-                rigid_change(point, speed)
-            })
+                let change = rigid_change(point, speed)?;
+                rough |= change.abs() > point.mass * (10.0 * tuning.rough_speed);
+                point.impulse = positive_part(point.impulse + change);
+                load += point.impulse;
+                Some(change)
+            });
+            if pushed {
+                contact.friction.solve(pair, contact.normal, contact.friction_coefficient * load);
+            }
+            pushed
         });
+        rough && self.active > 1
     }
 
-    /// One more rigid pass, toward the speeds that `relax` or `aim_bounce` set. Gives the largest speed corrected.
+    /// One more rigid pass, toward the speeds that `relax` or `aim_bounce` set. Returns whether more are needed.
     #[inline(never)]
-    pub fn iterate(&mut self, bodies: &mut [BodySlot<D>]) -> f32 {
-        let mut error = 0.0;
+    pub fn iterate(&mut self, bodies: &mut [BodySlot<D>], tuning: &Tuning) -> bool {
+        let mut rough = false;
         self.with_bodies(bodies, |contact, pair, _| {
             contact.solve_points(pair, |point, speed| {
-                let off = (speed + point.allowed).abs();
-                rigid_change(point, speed).inspect(|_| error = max(error, off))
+                rigid_change(point, speed).inspect(|change| rough |= change.abs() > point.mass * tuning.rough_speed)
             })
         });
-        error
+        rough
     }
 
     /// Asks each point that was hit fast enough to leave at `restitution` times its speed of impact.
@@ -377,7 +391,9 @@ fn inherit<D: Space>(points: &mut [Point<D>], old: &[(D::Angular, f32)]) {
     }
 }
 
-/// The mean of the arms by their loads, and the loads' mean distance from it. With no load yet, the deepest count.
+/// The mean of the arms that carry load, and their mean distance from it. With no load yet, the deepest count.
+///
+/// A point with a fair share counts fully. Weighing by the loads themselves makes a spinning body wander.
 #[inline(always)]
 fn center_of_pressure<D: Dim>(points: &[Point<D>], arms: &[D::Vector], slop: f32) -> (D::Vector, f32) {
     let first = arms.first().copied().unwrap_or_default();
@@ -385,9 +401,11 @@ fn center_of_pressure<D: Dim>(points: &[Point<D>], arms: &[D::Vector], slop: f32
     if !D::IS_3D || points.len() < 2 {
         return (first, 0.0);
     }
-    let loaded = points.iter().any(|point| point.impulse > 1e-30);
+    let enough = 0.125 * points.iter().fold(0.0, |load, point| load + point.impulse);
     let deep = points.iter().map(|point| point.separation).fold(f32::MAX, min) + 0.2 * slop;
-    let weight = |point: &Point<D>| if loaded { point.impulse } else { f32::from(u8::from(point.separation <= deep)) };
+    let weight = |point: &Point<D>| {
+        if enough > 1e-30 { min(point.impulse, enough) } else { f32::from(u8::from(point.separation <= deep)) }
+    };
     let weighted = || points.iter().map(weight).zip(arms);
     let (sum, moment) = weighted().fold((0.0, D::Vector::ZERO), |(sum, moment), (w, &arm)| (sum + w, moment + arm * w));
     let center = moment * (1.0 / sum);

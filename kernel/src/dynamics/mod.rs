@@ -14,4 +14,4 @@ pub(crate) use body::{NONE, Twist};
 pub use dim::Dim;
 pub(crate) use flags::Flags;
 pub(crate) use pair::{BodyPair, Mobility};
-pub(crate) use tuning::Tuning;
+pub(crate) use tuning::{PUSH_SHARE, Tuning};

@@ -15,10 +15,6 @@ pub struct Tuning {
     pub h: f32,
     pub beta: f32,
     pub per_beta: f32,
-    /// k between two dynamic bodies, and against one that does not yield.
-    pub keep: [f32; 2],
-    /// The speed allowed for each unit of gap, so that it closes no sooner than the step ends.
-    pub gap_rate: f32,
     /// A constant acceleration moves a body by a·dt times this, over all substeps.
     pub fall_time: f32,
 
@@ -29,21 +25,24 @@ pub struct Tuning {
     pub margin: f32,
     /// How far a body may move before its contacts are worked out again.
     pub stale_after: f32,
+    /// A pass that corrects more speed than this has not converged.
+    pub rough_speed: f32,
     pub bounce_threshold: f32,
     pub sleep_speed: f32,
     pub sleep_time: f32,
 }
 
 /// βh: the share of an overlap that one substep removes.
-pub const PUSH_SHARE: f32 = 0.043;
-/// (hω)². With one pass in a substep a pile is stable only below 1. A body that does not yield allows more.
-const STIFFNESS: [f32; 2] = [0.81, 3.24];
+pub const PUSH_SHARE: f32 = 0.1;
+/// (hω)². With one pass in a substep, a stack rocks for ever unless this is below 1, against the ground too.
+const STIFFNESS: f32 = 0.95;
+/// k.
+pub const KEEP: f32 = STIFFNESS / (PUSH_SHARE + STIFFNESS);
 
 impl Tuning {
     /// The defaults for a step and a unit of length.
     pub fn new(dt: f32, substeps: u8, unit: f32, slop: f32) -> Self {
-        let n = f32::from(substeps);
-        let h = dt / n;
+        let h = dt / f32::from(substeps);
         Self {
             dt,
             per_dt: 1.0 / dt,
@@ -51,14 +50,13 @@ impl Tuning {
             h,
             beta: PUSH_SHARE / h,
             per_beta: h / PUSH_SHARE,
-            keep: STIFFNESS.map(|stiffness| stiffness / (PUSH_SHARE + stiffness)),
-            gap_rate: (1.0 + PUSH_SHARE * (n - 1.0)) / dt,
             fall_time: 0.5 * (dt + h),
             max_push_speed: 3.0 * unit,
             max_speed: 400.0 * unit,
             slop,
             margin: 4.0 * slop,
             stale_after: 0.2 * slop,
+            rough_speed: slop,
             bounce_threshold: unit,
             sleep_speed: 0.05 * unit,
             sleep_time: 0.5,

@@ -6,9 +6,11 @@ use super::World;
 use super::narrowphase::Couple;
 use crate::dynamics::body::flag;
 use crate::dynamics::contact::{self, Partner};
-use crate::dynamics::{BodySlot, Dim, Mobility, Twist};
-use crate::math::{Vector, max};
+use crate::dynamics::{BodySlot, Dim, Mobility, PUSH_SHARE, Twist};
+use crate::math::Vector;
 
+/// Passes that an impact may take to spread over its points, so that it leaves no rebound and no spin.
+const IMPACT_PASSES: u8 = 4;
 /// Passes that a bounce may take to spread over its points and neighbours.
 const BOUNCE_PASSES: u8 = 8;
 
@@ -29,7 +31,7 @@ impl<D: Dim> World<'_, D> {
                 self.next_substep();
             }
             self.with_joints(|stage, world| stage.solve(world, substep));
-            self.solve_contacts();
+            self.solve_contacts(1.0 + PUSH_SHARE * f32::from(substep));
         }
         self.each_awake(|body| body.end_substeps(&tuning));
     }
@@ -50,9 +52,9 @@ impl<D: Dim> World<'_, D> {
     }
 
     #[inline(never)]
-    fn solve_contacts(&mut self) {
-        let (bodies, tuning) = (&mut *self.bodies, self.tuning);
-        self.contacts.each_active(|contact| contact.solve(bodies, &tuning));
+    fn solve_contacts(&mut self, gap_factor: f32) {
+        let bodies = &mut *self.bodies;
+        self.contacts.each_active(|contact| contact.solve(bodies, gap_factor));
     }
 
     #[inline(never)]
@@ -61,7 +63,9 @@ impl<D: Dim> World<'_, D> {
         let (bodies, tuning, mut any_bouncy) = (&mut *self.bodies, self.tuning, false);
         self.contacts.each_active(|contact| {
             any_bouncy |= contact.flags.has(contact::flag::BOUNCY);
-            contact.relax(bodies, &tuning);
+            if contact.relax(bodies, &tuning) {
+                (0..IMPACT_PASSES).all(|_| contact.iterate(bodies, &tuning));
+            }
         });
         if any_bouncy && self.aim_bounces() {
             self.spread_bounces();
@@ -101,16 +105,16 @@ impl<D: Dim> World<'_, D> {
     /// ball bounces off a crate as well as off the floor under it.
     #[inline(never)]
     fn spread_bounces(&mut self) {
-        let bodies = &mut *self.bodies;
+        let (bodies, tuning) = (&mut *self.bodies, &self.tuning);
         for _ in 0..BOUNCE_PASSES {
-            let mut error = 0.0;
+            let mut rough = false;
             self.contacts.each_active(|contact| {
                 let bounced = |index| bodies.get(usize::from(index)).is_some_and(|body| body.flags.has(flag::BOUNCED));
                 if contact.ends.bodies.into_iter().any(bounced) {
-                    error = max(contact.iterate(bodies), error);
+                    rough |= contact.iterate(bodies, tuning);
                 }
             });
-            if error < 0.01 * self.tuning.slop * self.tuning.per_dt {
+            if !rough {
                 break;
             }
         }

@@ -2,12 +2,12 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod contacts;
 mod field_formulas;
 mod free_motion;
 mod grid;
 mod level_data;
 mod liquid;
 mod numeric;
-mod support;
-mod contacts;
 mod sleep;
+mod support;
