@@ -13,7 +13,7 @@
 
 use mote_harness::{counter, fail, stack};
 use mote_physics::scene::{Observer, Player, PropBuffers, Scene};
-use mote_physics::{Dim, Error, World};
+use mote_physics::{Dim, World};
 use mote_softfloat as _;
 #[doc(hidden)]
 pub use {mote_harness as harness, mote_physics as physics, static_cell};
@@ -35,9 +35,12 @@ macro_rules! main {
                 static STORAGE: ConstStaticCell<$scene::Storage> = ConstStaticCell::new($scene::Storage::EMPTY);
                 static PROPS: ConstStaticCell<$scene::Props> = ConstStaticCell::new($scene::Props::EMPTY);
                 static WORLD: StaticCell<World<'static, $scene::D>> = StaticCell::new();
-                let world = $crate::install(&WORLD, || World::new(STORAGE.take(), $scene::SCENE.settings()));
+                let make = || World::new(STORAGE.try_take()?, $scene::SCENE.settings()).ok();
+                let (Some(world), Some(props)) = ($crate::install(&WORLD, make), PROPS.try_take()) else {
+                    $crate::harness::fail("the world could not be made")
+                };
                 let buffers = size_of::<$scene::Storage>() + size_of::<$scene::Props>();
-                $crate::play(&$scene::SCENE, world, PROPS.take().buffers(), buffers);
+                $crate::play(&$scene::SCENE, world, props.buffers(), buffers);
             })+
             $crate::harness::finish()
         }
@@ -49,9 +52,9 @@ macro_rules! main {
 #[inline(never)]
 pub fn install<D: Dim>(
     cell: &'static static_cell::StaticCell<World<'static, D>>,
-    make: impl FnOnce() -> Result<World<'static, D>, Error>,
-) -> &'static mut World<'static, D> {
-    cell.init(make().unwrap_or_else(|_| fail("the world refused its settings")))
+    make: impl FnOnce() -> Option<World<'static, D>>,
+) -> Option<&'static mut World<'static, D>> {
+    cell.try_init(make()?)
 }
 
 /// Plays one scene to its end. `buffers` is the bytes of its store and props.

@@ -36,6 +36,15 @@ pub(super) fn check() -> Result<()> {
 
 /// Hands each line of the log to `on_line` as it comes. An error from there ends the run.
 pub(super) fn run(image: &Image, machine: Machine, on_line: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
+    run_with(PATIENCE, image, machine, on_line)
+}
+
+pub(super) fn run_with(
+    patience: Duration,
+    image: &Image,
+    machine: Machine,
+    on_line: &mut dyn FnMut(&str) -> Result<()>,
+) -> Result<()> {
     let folder = tempfile::tempdir().map_err(|cause| Error::in_file(&env::temp_dir(), cause))?;
     let (elf, complaints) = (folder.path().join("image.elf"), folder.path().join("stderr"));
     fs::write(&elf, &image.0).map_err(|cause| Error::in_file(&elf, cause))?;
@@ -44,7 +53,7 @@ pub(super) fn run(image: &Image, machine: Machine, on_line: &mut dyn FnMut(&str)
     let mut emulator = Emulator::start(&elf, machine, &complaints)?;
     let mut decoder = table.new_stream_decoder();
     let mut last_line = String::new();
-    while let Some(bytes) = emulator.read(PATIENCE)? {
+    while let Some(bytes) = emulator.read(patience)? {
         decoder.received(&bytes);
         loop {
             match decoder.decode() {

@@ -38,3 +38,18 @@ fn a_difference_is_traced_to_its_first_step_and_body() {
     let query = r#"query = [{ step = 3, type = "point_query", point = [0, 0] }]"#;
     assert_eq!(difference(query).unwrap(), "first at step 4, in its events or the queries before it");
 }
+
+#[test]
+fn an_image_that_hangs_panics_or_faults_is_an_error() {
+    let program = |body| format!("#![no_std] #![no_main] #[mote_harness::entry] fn main() -> ! {{ {body} }}");
+    let cases = [
+        ("loop {}", 1, "logged nothing for 1 s"),
+        ("panic!()", 60, "failed: panic"),
+        ("unsafe { core::arch::asm!(\"udf 0\", options(noreturn)) }", 60, "failed: hard fault"),
+    ];
+    let images = build::images(&cases.map(|case| program(case.0)), &[Core::M4.rust_target()]);
+    for ((_, seconds, cause), images) in cases.into_iter().zip(images.map_err(Error::from).unwrap()) {
+        let run = qemu::run_with(Duration::from_secs(seconds), &images[0], Core::M4.large_machine(), &mut |_| Ok(()));
+        assert!(run.as_ref().unwrap_err().to_string().contains(cause), "{run:?}");
+    }
+}

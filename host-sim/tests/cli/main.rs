@@ -3,6 +3,7 @@
 mod actions;
 mod bad_input;
 mod commands;
+mod cores;
 mod expectations;
 mod meshes;
 mod runs;
