@@ -5,6 +5,7 @@ mod bad_input;
 mod commands;
 mod cores;
 mod expectations;
+mod fluid;
 mod meshes;
 mod runs;
 mod saved_files;
