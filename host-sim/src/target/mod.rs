@@ -168,4 +168,8 @@ pub fn emulate(elf: &Path, core: Core) -> Result<Vec<String>> {
 }
 
 #[cfg(test)]
+mod numerics_digest;
+#[cfg(test)]
+mod numerics_tests;
+#[cfg(test)]
 mod tests;

@@ -15,7 +15,8 @@ fn main() -> ! {
 fn the_numerics_give_the_same_bits_on_every_core() {
     let desktop = numerics_digest::digests().unwrap().map(|(part, digest)| format!("{part}: {digest}"));
     let module = include_str!("numerics_digest.rs");
-    let program = format!("#![no_std]\n#![no_main]\nuse mote_softfloat as _;\nmod numerics_digest {{\n{module}}}{MAIN}");
+    let program =
+        format!("#![no_std]\n#![no_main]\nuse mote_softfloat as _;\nmod numerics_digest {{\n{module}}}{MAIN}");
     let cores = [Core::M0, Core::M4];
     let images = build::images(&[program], &cores.map(Core::rust_target)).map_err(Error::from).unwrap();
     for (core, image) in cores.iter().zip(&images[0]) {
