@@ -146,7 +146,7 @@ impl<'a, D: Dim> BodyMut<'_, 'a, D> {
         self.slot().map(|body| body.is_dynamic() && !body.flags.has(flag::DISABLED) && *push != Twist::ZERO)
     }
 
-    fn add_load(&mut self, load: Twist<D>, name: &'static str) -> Result<(), Error> {
+    pub(super) fn add_load(&mut self, load: Twist<D>, name: &'static str) -> Result<(), Error> {
         let sum = self.slot()?.load + load;
         if self.yields_to(&load, name)? {
             self.yields_to(&sum, name)?;

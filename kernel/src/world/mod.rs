@@ -39,7 +39,7 @@ pub use event::{Event, EventKind, Touch};
 pub use events::EventSlot;
 pub use gravity::Gravity;
 pub use handle::{BodyId, JointId};
-pub use joints::JointSlot;
+pub use joints::{Joint, JointMut, JointRef, JointSlot, JointType, joint_kind};
 pub use part::Part;
 pub use part_mut::PartMut;
 pub use query::{Filter, Found, Hit, Ray};

@@ -59,7 +59,6 @@ impl<D: Dim> World<'_, D> {
 
     #[inline(never)]
     pub(super) fn relax(&mut self) {
-        self.with_joints(|stage, world| stage.relax(world));
         let (bodies, tuning, mut any_bouncy) = (&mut *self.bodies, self.tuning, false);
         self.contacts.each_active(|contact| {
             any_bouncy |= contact.flags.has(contact::flag::BOUNCY);

@@ -8,6 +8,9 @@ impl<D: Dim> World<'_, D> {
     #[inline(never)]
     pub fn step(&mut self) -> StepReport {
         self.drop_unread_events();
+        if self.joints.owes_events {
+            self.with_joints(|stage, world| stage.report_breaks(world));
+        }
         if self.first_awake != NONE {
             if core::mem::take(&mut self.disturbed) {
                 self.absorb_changes();
