@@ -93,8 +93,14 @@ impl<D: ShapeDim> Convex<'_, D> {
     }
 
     /// A point of the core that is farthest along a unit `direction`.
-    #[inline]
+    #[inline(never)]
     pub fn core_support(&self, direction: D::Vector) -> D::Vector {
+        self.core_support_inlined(direction)
+    }
+
+    /// For GJK's loop, where a call would cost as much as the work.
+    #[inline(always)]
+    pub fn core_support_inlined(&self, direction: D::Vector) -> D::Vector {
         let (x, y, z) = (direction.get(0), direction.get(1), direction.get(2));
         let point = |x, y, z| {
             D::Vector::from_fn(|i| {
@@ -111,18 +117,13 @@ impl<D: ShapeDim> Convex<'_, D> {
             Self::Ball { .. } => D::Vector::ZERO,
             Self::Box { half } => half.zip(direction, f32::copysign),
             Self::Hull { hull, scale } => hull.support(direction.mul_each(scale)).1.mul_each(scale),
-            Self::Cylinder { radius, half_height } if D::IS_3D => {
-                let across = sqrt(x * x + z * z);
-                let k = if across > 1e-12 { radius / across } else { 0.0 };
-                point(x * k, half_height.copysign(y), z * k)
-            }
-            Self::Cone { radius, half_height } if D::IS_3D => {
-                let across = sqrt(x * x + z * z);
-                if 2.0 * half_height * y >= radius * across {
+            Self::Cylinder { radius, half_height } | Self::Cone { radius, half_height } if D::IS_3D => {
+                let (across, is_cone) = (sqrt(x * x + z * z), matches!(self, Self::Cone { .. }));
+                if is_cone && 2.0 * half_height * y >= radius * across {
                     return point(0.0, half_height, 0.0);
                 }
                 let k = if across > 1e-12 { radius / across } else { 0.0 };
-                point(x * k, -half_height, z * k)
+                point(x * k, if is_cone || y.is_sign_negative() { -half_height } else { half_height }, z * k)
             }
             Self::Capsule { half_height, .. } | Self::Cylinder { half_height, .. } | Self::Cone { half_height, .. } => {
                 point(0.0, half_height.copysign(y), 0.0)

@@ -193,6 +193,12 @@ impl<'a, D: Space> Hull<'a, D> {
         (best, self.vertex(best))
     }
 
+    /// A point of the hull that costs nothing to find. The builders put far corners in these places.
+    #[inline(always)]
+    pub(crate) fn rough_middle(&self) -> D::Vector {
+        (self.vertex(0) + self.vertex(if D::Vector::LEN == 3 { 1 } else { (self.vertices.len() / 2) as u8 })) * 0.5
+    }
+
     /// A point inside.
     #[inline(never)]
     pub(crate) fn mean_vertex(&self) -> D::Vector {

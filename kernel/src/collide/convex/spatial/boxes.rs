@@ -2,7 +2,7 @@
 
 use super::super::{FACE_BIAS, Manifold, Tolerance};
 use super::pair::Frame;
-use super::patch::{OVERHANG, Patch};
+use super::patch::{Corners, OVERHANG, Patch};
 use super::{PARALLEL, SHALLOW};
 use crate::math::{D3, Vec3, Vector};
 
@@ -45,12 +45,13 @@ pub(super) fn collide(a: Vec3, b: Vec3, frame: &Frame, tol: Tolerance, out: &mut
     // Each point slides along the normal to midway between the faces, which no side plane notices.
     let midway = |v: Vec3, rise: f32| v - normal * (0.5 * rise);
     let (middle, u, v) = (midway(middle, height), midway(u, rise_u), midway(v, rise_v));
-    let mut patch = Patch::new();
+    let (mut points, mut spare) = (Corners::new(), Corners::new());
+    let mut patch = Patch::new(&mut points, &mut spare);
     patch.push(middle + u + v, height + rise_u + rise_v);
     patch.push(middle - u + v, height - rise_u + rise_v);
     patch.push(middle - u - v, height - rise_u - rise_v);
     patch.push(middle + u - v, height + rise_u - rise_v);
-    for (side, half) in [across, along] {
+    for &(side, half) in &[across, along] {
         let (at, spread) = (side.dot(arm), side.dot(u).abs() + side.dot(v).abs());
         let limit = half + OVERHANG * tol.slop;
         if at + spread > limit {

@@ -7,7 +7,7 @@ use super::super::{FACE_BIAS, Manifold, Separation, Tolerance};
 use super::PARALLEL;
 use super::feature::{Face, Outline, Side};
 use super::pair::{Axis, Pair};
-use super::patch::{OVERHANG, Patch};
+use super::patch::{Corners, OVERHANG, Patch};
 use crate::math::{D3, Vec3, Vector, keep_rolled, max, min, sqrt};
 
 /// The most corners that are taken from a hull's face.
@@ -18,8 +18,10 @@ const NEARLY_SQUARE: f32 = 0.995;
 /// The manifold around the nearest or deepest points.
 #[inline(never)]
 pub(super) fn around(pair: &Pair, found: &Separation<D3>, tol: Tolerance, out: &mut Manifold<D3>) {
-    let mut patch = Patch::new();
-    Clipper { patch: &mut patch, slop: tol.slop }.features(pair, found.normal, false);
+    let (mut points, mut spare) = (Corners::new(), Corners::new());
+    let mut clipper = Clipper { patch: Patch::new(&mut points, &mut spare), slop: tol.slop };
+    clipper.features(pair, found.normal, false);
+    let patch = &mut clipper.patch;
     if !(patch.deepest() <= found.distance + FACE_BIAS * tol.slop) {
         if patch.points().is_empty() {
             out.normal = found.normal;
@@ -42,8 +44,10 @@ pub(super) fn face_alone(pair: &Pair, face: Axis, shallow: f32, tol: Tolerance, 
     if face.gap < shallow {
         return false;
     }
-    let mut patch = Patch::new();
-    Clipper { patch: &mut patch, slop: tol.slop }.features(pair, face.normal, true);
+    let (mut points, mut spare) = (Corners::new(), Corners::new());
+    let mut clipper = Clipper { patch: Patch::new(&mut points, &mut spare), slop: tol.slop };
+    clipper.features(pair, face.normal, true);
+    let patch = &mut clipper.patch;
     let settled = patch.deepest() <= face.gap + FACE_BIAS * tol.slop;
     if settled {
         patch.finish(face.normal, tol, out);
@@ -52,7 +56,7 @@ pub(super) fn face_alone(pair: &Pair, face: Axis, shallow: f32, tol: Tolerance, 
 }
 
 struct Clipper<'a> {
-    patch: &'a mut Patch,
+    patch: Patch<'a>,
     slop: f32,
 }
 

@@ -6,175 +6,180 @@
 //! then certainly outside, the way to it is well defined, and that way has a gap at least as wide. As the normal
 //! improves the target follows. For shapes that are apart by the clearance, the target is the origin.
 
-use super::super::point::{fraction_along, norm1};
+use super::super::point::norm1;
 use super::pair::{Axis, Pair, Support};
-use crate::math::{Vec3, Vector, max};
+use crate::math::{Vec3, Vector, keep_rolled, max, positive_part, sqrt};
 
 const MAX_ROUNDS: usize = 32;
 
-/// Turns `best` until no nearby direction has a wider gap, or the gap is beyond `reach`. Returns the point on `a`.
+/// When to stop.
+#[derive(Clone, Copy)]
+pub(super) struct Goal {
+    /// A wider gap is of no interest.
+    pub reach: f32,
+    /// The gap may be too narrow by this, and by `share` of what the shapes' `radii` leave of it.
+    pub error: f32,
+    pub share: f32,
+    pub radii: f32,
+    pub slop: f32,
+}
+
+/// Turns `best` until no nearby direction has a wider gap. Returns the point on `a`.
 ///
 /// A positive gap is then the distance. A negative one is a way out, but perhaps not the shortest.
 #[inline(never)]
-pub(super) fn climb(pair: &Pair, best: &mut Axis, reach: f32, error: f32, slop: f32) -> Vec3 {
+pub(super) fn climb(pair: &Pair, best: &mut Axis, goal: &Goal) -> Vec3 {
     let first = pair.support(best.normal);
     let size = norm1(first.difference) + norm1(first.on_a);
-    let (error, clearance) = (error + 1e-7 * size, 0.25 * slop + 1e-5 * size);
+    let (error, clearance) = (goal.error + 1e-7 * size, 0.25 * goal.slop + 1e-5 * size);
     let target_of = |best: &Axis| best.normal * max(clearance - best.gap, 0.0);
-    let mut target = target_of(best);
-    let mut simplex = [first; 3];
-    let mut found = Nearest::corner(first.difference - target);
+    let mut simplex = Simplex::of(first, target_of(best));
     let (mut last, mut stalls) = (f32::MAX, 0);
     for _ in 0..MAX_ROUNDS {
         // Only rounding keeps a round from getting nearer. The normal may still improve once or twice.
-        stalls += u8::from(!(found.squared < last));
-        if stalls > 2 || !(found.squared > 0.0) {
+        let Nearest { way, squared, corners, .. } = simplex.nearest;
+        stalls += u8::from(!(squared < last));
+        if stalls > 2 || !(squared > 0.0) {
             break;
         }
-        last = found.squared;
-        let normal = found.way * (1.0 / found.way.length());
+        last = squared;
+        let normal = way * (1.0 / sqrt(squared));
         let next = pair.support(normal);
         let gap = -normal.dot(next.difference);
-        let gain = gap - best.gap;
-        let converged = normal.dot(next.difference - simplex[0].difference) <= error;
-        let lifted = best.gap < clearance;
+        let (gain, lifted) = (gap - best.gap, best.gap < clearance);
+        let doubt = normal.dot(next.difference - simplex.at(corners[0]));
         if gain > 0.0 {
             *best = Axis { normal, gap };
-            if gap > reach {
+            if gap > goal.reach {
                 break;
             }
+            if lifted {
+                (simplex.target, last) = (target_of(best), f32::MAX);
+            }
         }
-        if converged && (gain <= error || !lifted) {
+        if doubt <= error + goal.share * positive_part(gap - goal.radii) && (gain <= error || !lifted) {
             break;
         }
-        if gain > 0.0 && lifted {
-            (target, last) = (target_of(best), f32::MAX);
-        }
-        found = add(&mut simplex, found.count, next, target);
+        simplex.add(next);
     }
-    let [a, b, c] = simplex;
-    a.on_a + (b.on_a - a.on_a) * found.weights[0] + (c.on_a - a.on_a) * found.weights[1]
+    simplex.witness()
+}
+
+/// Up to three points of the difference, and room for the next. They stay in their slots: copying costs more than
+/// the geometry.
+struct Simplex {
+    slots: [Support; 4],
+    target: Vec3,
+    nearest: Nearest,
 }
 
 /// The point of a simplex that is nearest to the target.
 #[derive(Clone, Copy)]
 struct Nearest {
-    /// From there to the target, at any length.
+    /// From there to the target.
     way: Vec3,
-    /// The squared distance.
     squared: f32,
-    /// How many corners carry the point.
-    count: u8,
+    /// The slots that carry the point. If there are fewer than three, the last is repeated.
+    corners: [u8; 3],
     /// Those of the second and third corner.
     weights: [f32; 2],
 }
 
-/// Which of the old corners, or the new one (3), each corner is.
-type Corners = [u8; 3];
-const NEW: u8 = 3;
-
-impl Nearest {
+impl Simplex {
     #[inline(always)]
-    fn corner(point: Vec3) -> Self {
-        Self { way: -point, squared: point.length_squared(), count: 1, weights: [0.0; 2] }
+    fn of(first: Support, target: Vec3) -> Self {
+        let way = target - first.difference;
+        let nearest = Nearest { way, squared: way.length_squared(), corners: [0; 3], weights: [0.0; 2] };
+        Self { slots: [first; 4], target, nearest }
     }
-}
 
-/// Adds a corner, and keeps only those that carry the nearest point.
-#[inline(always)]
-fn add(simplex: &mut [Support; 3], count: u8, next: Support, target: Vec3) -> Nearest {
-    let all = [simplex[0], simplex[1], simplex[2], next];
-    let mut search = Search {
-        points: [
-            all[0].difference - target,
-            all[1].difference - target,
-            all[2].difference - target,
-            next.difference - target,
-        ],
-        best: Nearest { squared: f32::INFINITY, ..Nearest::corner(Vec3::ZERO) },
-        corners: [NEW; 3],
-    };
-    match count {
-        1 => search.edge(NEW, 0),
-        2 => search.triangle(0, 1),
-        _ => {
-            // Only a face that has the target in front of it can hold the nearest point.
-            let [a, b, c, tip] = search.points;
-            let (a, b, c) = (a - tip, b - tip, c - tip);
-            let (ab, bc, ca) = (a.cross(b), b.cross(c), c.cross(a));
-            let inward = tip * 1.0_f32.copysign(ab.dot(c));
-            let fronts = [ab.dot(inward) > 0.0, bc.dot(inward) > 0.0, ca.dot(inward) > 0.0];
-            let none = fronts == [false; 3];
-            for (front, (i, j)) in fronts.into_iter().zip([(0, 1), (1, 2), (2, 0)]) {
-                if front || none {
-                    search.triangle(i, j);
-                }
+    #[inline(always)]
+    fn at(&self, slot: u8) -> Vec3 {
+        self.slots[usize::from(slot & 3)].difference
+    }
+
+    #[inline(always)]
+    fn witness(&self) -> Vec3 {
+        let on_a = |corner: usize| self.slots[usize::from(self.nearest.corners[corner] & 3)].on_a;
+        let [second, third] = self.nearest.weights;
+        on_a(0) + (on_a(1) - on_a(0)) * second + (on_a(2) - on_a(0)) * third
+    }
+
+    /// Adds a corner, and keeps only those that carry the nearest point.
+    #[inline(always)]
+    fn add(&mut self, next: Support) {
+        let [i, j, k] = self.nearest.corners;
+        let taken = 1_u8 << (i & 3) | 1 << (j & 3) | 1 << (k & 3);
+        let new = taken.trailing_ones() as u8 & 3;
+        self.slots[usize::from(new)] = next;
+        self.nearest.squared = f32::INFINITY;
+        if i == j {
+            return self.edge(new, i);
+        }
+        if j == k {
+            return self.triangle(new, i, j);
+        }
+        // Only a face that has the target in front of it can hold the nearest point.
+        let tip = next.difference;
+        let (a, b, c, arm) = (self.at(i) - tip, self.at(j) - tip, self.at(k) - tip, tip - self.target);
+        let ab = a.cross(b);
+        let (volume, sweep) = (ab.dot(c), arm.cross(c));
+        let is_front = |side: f32| u8::from((side > 0.0) == (volume > 0.0));
+        let fronts = is_front(ab.dot(arm)) | is_front(-sweep.dot(b)) << 1 | is_front(sweep.dot(a)) << 2;
+        let (mut fronts, mut corners) = (if fronts == 0 { 7 } else { fronts }, (i, j, k));
+        while fronts != 0 {
+            keep_rolled();
+            if fronts & 1 == 1 {
+                self.triangle(new, corners.0, corners.1);
             }
+            (fronts, corners) = (fronts >> 1, (corners.1, corners.2, corners.0));
         }
     }
-    for (slot, corner) in simplex.iter_mut().zip(search.corners) {
-        *slot = all[usize::from(corner & 3)];
-    }
-    search.best
-}
-
-/// The search for the part of a simplex that is nearest to the origin.
-struct Search {
-    points: [Vec3; 4],
-    best: Nearest,
-    corners: Corners,
-}
-
-impl Search {
-    #[inline(always)]
-    fn point(&self, corner: u8) -> Vec3 {
-        self.points[usize::from(corner & 3)]
-    }
 
     #[inline(always)]
-    fn offer(&mut self, nearest: Nearest, corners: Corners) {
-        if nearest.squared < self.best.squared {
-            (self.best, self.corners) = (nearest, corners);
+    fn offer(&mut self, way: Vec3, corners: [u8; 3], weights: [f32; 2]) {
+        let squared = way.length_squared();
+        if squared < self.nearest.squared {
+            self.nearest = Nearest { way, squared, corners, weights };
         }
     }
 
     #[inline(never)]
     fn edge(&mut self, i: u8, j: u8) {
-        let (from, to) = (self.point(i), self.point(j));
-        let edge = to - from;
-        let fraction = fraction_along(edge, -from);
-        if fraction > 0.0 && fraction < 1.0 {
-            // Subtracting leaves an error along the edge, which a short way would turn into a large angle.
-            let rest = from + edge * fraction;
-            let way = edge * (edge.dot(rest) / edge.length_squared()) - rest;
-            self.offer(Nearest { way, squared: way.length_squared(), count: 2, weights: [fraction, 0.0] }, [i, j, j]);
+        let (edge, arm) = (self.at(j) - self.at(i), self.target - self.at(i));
+        let (along, squared) = (edge.dot(arm), edge.length_squared());
+        if along <= 0.0 {
+            self.offer(arm, [i; 3], [0.0; 2]);
+        } else if along >= squared {
+            self.offer(self.target - self.at(j), [j; 3], [0.0; 2]);
         } else {
-            let end = if fraction > 0.0 { j } else { i };
-            self.offer(Nearest::corner(self.point(end)), [end; 3]);
+            // Subtracting leaves an error along the edge, which a short way would turn into a large angle.
+            let per_squared = 1.0 / squared;
+            let rest = arm - edge * (along * per_squared);
+            self.offer(rest - edge * (edge.dot(rest) * per_squared), [i, j, j], [along * per_squared, 0.0]);
         }
     }
 
-    /// The triangle of the new corner and two old ones.
     #[inline(never)]
-    fn triangle(&mut self, i: u8, j: u8) {
-        let tip = self.point(NEW);
-        let (u, v) = (self.point(i) - tip, self.point(j) - tip);
+    fn triangle(&mut self, new: u8, i: u8, j: u8) {
+        let tip = self.at(new);
+        let (u, v, arm) = (self.at(i) - tip, self.at(j) - tip, self.target - tip);
         let normal = u.cross(v);
-        let (area, sweep) = (normal.length_squared(), normal.cross(tip));
-        let (weight_i, weight_j) = (-sweep.dot(v), sweep.dot(u));
-        if weight_i > 0.0 && weight_j > 0.0 && weight_i + weight_j < area {
-            let (per_area, height) = (1.0 / area, normal.dot(tip));
-            let way = normal * (-height * per_area);
-            let weights = [weight_i * per_area, weight_j * per_area];
-            return self.offer(Nearest { way, squared: way.length_squared(), count: 3, weights }, [NEW, i, j]);
+        let (area, sweep) = (normal.length_squared(), normal.cross(arm));
+        let (weight_i, weight_j) = (sweep.dot(v), -sweep.dot(u));
+        let (past_i, past_j, past_base) = (!(weight_j > 0.0), !(weight_i > 0.0), weight_i + weight_j >= area);
+        if !(past_i || past_j || past_base) {
+            let per_area = 1.0 / area;
+            let way = normal * (normal.dot(arm) * per_area);
+            return self.offer(way, [new, i, j], [weight_i * per_area, weight_j * per_area]);
         }
-        if !(weight_j > 0.0) {
-            self.edge(NEW, i);
+        if past_i {
+            self.edge(new, i);
         }
-        if !(weight_i > 0.0) {
-            self.edge(NEW, j);
+        if past_j {
+            self.edge(new, j);
         }
-        if weight_i + weight_j >= area {
+        if past_base {
             self.edge(i, j);
         }
     }

@@ -33,7 +33,8 @@ pub(super) fn collide(a: &Convex<D3>, b: &Convex<D3>, b_in_a: &Pose<D3>, tol: To
         _ => false,
     };
     if !settled {
-        let search = Search { pair: &pair, tol, bias: FACE_BIAS * tol.slop, error: 2.0 * PRECISION * tol.slop };
+        let search =
+            Search { pair: &pair, tol, bias: FACE_BIAS * tol.slop, error: 2.0 * PRECISION * tol.slop, share: 0.01 };
         if let Some(found) = search.run(Some(out)) {
             clip::around(&pair, &found, tol, out);
         }
@@ -50,7 +51,7 @@ pub(super) fn collide(a: &Convex<D3>, b: &Convex<D3>, b_in_a: &Pose<D3>, tol: To
 pub(super) fn separate(a: &Convex<D3>, b: &Convex<D3>, b_in_a: &Pose<D3>, slop: f32) -> Option<Separation<D3>> {
     let (pair, swapped) = Pair::ordered(a, b, b_in_a);
     let (tol, error) = (Tolerance { margin: f32::MAX, slop: 0.1 * slop }, 0.25 * PRECISION * slop);
-    let found = Search { pair: &pair, tol, bias: 2.0 * error, error }.run(None)?;
+    let found = Search { pair: &pair, tol, bias: 2.0 * error, error, share: 0.0 }.run(None)?;
     if !swapped {
         return Some(found);
     }
@@ -64,8 +65,9 @@ struct Search<'a> {
     tol: Tolerance,
     /// How much better than a face another direction must be.
     bias: f32,
-    /// The error in distance at which GJK stops.
+    /// The error in distance at which GJK stops, and the share of a gap that is added to that.
     error: f32,
+    share: f32,
 }
 
 impl Search<'_> {
@@ -115,14 +117,15 @@ impl Search<'_> {
             best = near.axis(pair.frame.origin.normalized().unwrap_or(Vec3::Y));
         }
         let error = self.error + 1e-7 * norm1(shift);
-        let mut point = gjk::climb(&near, &mut best, reach, error, tol.slop);
+        let goal = gjk::Goal { reach, error, share: self.share, radii, slop: tol.slop };
+        let mut point = gjk::climb(&near, &mut best, &goal);
         if best.gap < shallow {
             let before = best.gap;
             if round || !sat::edges(&near, &mut best) {
                 epa::expand(&near, &mut best, 0.1 * tol.slop);
             }
             if best.gap > before {
-                point = gjk::climb(&near, &mut best, reach, error, tol.slop);
+                point = gjk::climb(&near, &mut best, &goal);
             }
         }
         // Across a gap, a face that is not the way between the shapes would stop what only passes by.
@@ -130,7 +133,7 @@ impl Search<'_> {
         if face.gap + self.bias >= best.gap && (best.gap <= error || alignment > 0.9999) {
             best = face;
             if alignment < 0.999 {
-                point = gjk::climb(&near, &mut best, reach, error, tol.slop);
+                point = gjk::climb(&near, &mut best, &goal);
             }
         }
         finish(best, point + shift)

@@ -86,8 +86,8 @@ impl<'a> Pair<'a> {
     /// The point of `a − b` that is farthest along a unit direction.
     #[inline(never)]
     pub fn support(&self, normal: Vec3) -> Support {
-        let on_a = self.a.core_support(normal);
-        let on_b = self.frame.to_a(self.b.core_support(-self.frame.turn_back(normal)));
+        let on_a = self.a.core_support_inlined(normal);
+        let on_b = self.frame.to_a(self.b.core_support_inlined(-self.frame.turn_back(normal)));
         Support { difference: on_a - on_b, on_a }
     }
 
@@ -103,8 +103,8 @@ impl<'a> Pair<'a> {
         let Convex::Box { half } = *self.a else { return (*self.a, Vec3::ZERO) };
         let (center, radius) = match *self.b {
             Convex::Hull { hull, scale } => {
-                let corner = hull.vertex(0).mul_each(scale);
-                (self.frame.to_a(corner), self.b.outer_radius(corner))
+                let middle = hull.rough_middle().mul_each(scale);
+                (self.frame.to_a(middle), self.b.outer_radius(middle))
             }
             Convex::Box { half } => (self.frame.origin, half.x + half.y + half.z),
             Convex::Capsule { radius, half_height }

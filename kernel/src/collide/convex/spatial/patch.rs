@@ -15,30 +15,33 @@ pub(super) const OVERHANG: f32 = 0.04;
 /// The corners of a polygon, in order, or the ends of a segment.
 ///
 /// A cut adds one corner at most. When there is no room for it, the shortest edge goes first.
-pub(super) struct Patch {
-    buffers: [Vec<Point, MAX_CORNERS>; 2],
-    current: bool,
+pub(super) struct Patch<'a> {
+    points: &'a mut Corners,
+    spare: &'a mut Corners,
 }
 
-impl Patch {
+/// A patch borrows two of these. If they were its fields, the compiler would clear all their bytes.
+pub(super) type Corners = Vec<Point, MAX_CORNERS>;
+
+impl<'a> Patch<'a> {
     #[inline(always)]
-    pub fn new() -> Self {
-        Self { buffers: [Vec::new(), Vec::new()], current: false }
+    pub fn new(points: &'a mut Corners, spare: &'a mut Corners) -> Self {
+        Self { points, spare }
     }
 
     #[inline(always)]
     pub fn points(&self) -> &[Point] {
-        &self.buffers[usize::from(self.current)]
+        self.points
     }
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.buffers[usize::from(self.current)].clear();
+        self.points.clear();
     }
 
     #[inline(always)]
     pub fn push(&mut self, position: Vec3, separation: f32) {
-        let _ = self.buffers[usize::from(self.current)].push(Point { position, separation });
+        let _ = self.points.push(Point { position, separation });
     }
 
     /// The least separation; infinite if nothing is left.
@@ -60,8 +63,7 @@ impl Patch {
     /// Keeps the part with `outward · p ≤ limit` (Sutherland and Hodgman). Tells whether anything went.
     #[inline(never)]
     pub fn cut(&mut self, outward: Vec3, limit: f32) -> bool {
-        let [first, second] = &mut self.buffers;
-        let (from, to) = if self.current { (second, first) } else { (first, second) };
+        let (from, to) = (&mut *self.points, &mut *self.spare);
         if from.iter().inspect(|_| keep_rolled()).all(|point| outward.dot(point.position) <= limit) {
             return false;
         }
@@ -87,15 +89,14 @@ impl Patch {
             }
             (previous, before) = (point, beyond);
         }
-        self.current = !self.current;
+        core::mem::swap(&mut self.points, &mut self.spare);
         true
     }
 
     /// Fills the manifold with the points within the margin: the deepest, and those that span the most area.
     #[inline(never)]
     pub fn finish(&mut self, normal: Vec3, tol: Tolerance, out: &mut Manifold<D3>) {
-        let [first, second] = &mut self.buffers;
-        let (all, spare) = if self.current { (second, first) } else { (first, second) };
+        let (all, spare) = (&mut *self.points, &mut *self.spare);
         out.normal = normal;
         let mut points = all.as_slice();
         if points.len() > 4 {
@@ -131,7 +132,7 @@ impl Patch {
 }
 
 #[cold]
-fn drop_shortest_edge(corners: &mut Vec<Point, MAX_CORNERS>) {
+fn drop_shortest_edge(corners: &mut Corners) {
     let (mut shortest, mut least) = (0, f32::MAX);
     for (index, (from, to)) in corners.iter().zip(corners.iter().skip(1)).enumerate() {
         keep_rolled();

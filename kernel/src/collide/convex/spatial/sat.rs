@@ -42,7 +42,7 @@ fn best_face(shape: &Convex<D3>, other: &Convex<D3>, frame: &Frame, limits: &Lim
     let proven = match *shape {
         Convex::Box { half } => {
             let center = match *other {
-                Convex::Hull { hull, scale } => frame.to_a(hull.mean_vertex().mul_each(scale)),
+                Convex::Hull { hull, scale } => frame.to_a(hull.rough_middle().mul_each(scale)),
                 _ => frame.origin,
             };
             let bounds = center.abs_each() - half;
@@ -113,7 +113,7 @@ impl Faces<'_> {
     #[inline(never)]
     fn of_hull(&mut self, hull: &Hull<D3>, scale: Vec3) -> bool {
         let inside = match *self.other {
-            Convex::Hull { hull, scale } => self.frame.to_a(hull.mean_vertex().mul_each(scale)),
+            Convex::Hull { hull, scale } => self.frame.to_a(hull.rough_middle().mul_each(scale)),
             _ => self.frame.origin,
         };
         let (first, plane, height) = highest_plane(hull, scale, inside);
@@ -170,16 +170,27 @@ pub(super) fn edges(pair: &Pair, best: &mut Axis) -> bool {
             if a.is_outline_along(b_in_a) && (crossed || count_a * count_b == 1) {
                 let normal =
                     if crossed { across * (1.0 / sqrt(squared)) } else { split(a.direction, Vec3::X).0.tangents().0 };
-                for normal in [normal, -normal] {
-                    let axis = pair.axis(normal);
-                    if axis.gap > best.gap {
-                        *best = axis;
-                    }
-                }
+                both_ways(pair, normal, best);
             }
         }
     }
+    // Of two opposite faces of a box, only the likelier has been tried.
+    for axis in 0..3 {
+        keep_rolled();
+        both_ways(pair, Vec3::axis(axis), best);
+        both_ways(pair, pair.frame.turn(Vec3::axis(axis)), best);
+    }
     true
+}
+
+#[inline(never)]
+fn both_ways(pair: &Pair, normal: Vec3, best: &mut Axis) {
+    for normal in [normal, -normal] {
+        let axis = pair.axis(normal);
+        if axis.gap > best.gap {
+            *best = axis;
+        }
+    }
 }
 
 /// An edge in its shape's frame, with normals (not unit) of the faces beside it. They are zero for a box, one of
