@@ -1,5 +1,6 @@
 //! The world: its store, its step, and everything that a program calls.
 
+mod ahead;
 mod announce;
 mod bodies;
 mod body;
@@ -30,6 +31,7 @@ mod step;
 mod storage;
 mod sweep;
 
+pub(crate) use ahead::{Obstacle, Outlook, Walker};
 pub use body::Body;
 pub use body_mut::BodyMut;
 pub use body_ref::{BodyRef, ContactRef, PartRef};

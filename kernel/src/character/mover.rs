@@ -1,0 +1,256 @@
+//! One move, from the translation that is wanted to the one that is made.
+
+use super::Character;
+use super::footing::Survey;
+use super::gauge::{Contact, Probe};
+use super::outcome::{CharacterHit, CharacterMove};
+use super::slide::Manner;
+use super::surroundings::Surroundings;
+use super::sweep::Exempt;
+use crate::dynamics::{Dim, NONE};
+use crate::math::{Vector, max, min, positive_part};
+use crate::world::{Walker, World};
+
+/// A normal that rises less than this belongs to a wall, whatever the options say.
+pub(super) const UPRIGHT: f32 = 0.01;
+/// A slope of just the angle that an option names must fall on the side that it is meant to, whatever the rounding.
+const COSINE_ERROR: f32 = 1e-4;
+
+pub(super) struct Mover<'w, 'a, D: Dim> {
+    /// The translation so far. Kept apart from the position, it is exact even far from the origin.
+    pub moved: D::Vector,
+    pub up: D::Vector,
+    pub probe: Probe<'a, D>,
+    /// How far a grazing path may dip into the skin.
+    pub tolerance: f32,
+    /// How far beyond the skin ground still bears the character.
+    pub hover: f32,
+    /// The character's size along `up`.
+    pub height: f32,
+    /// What it stood on last.
+    pub ground: Option<Contact<D>>,
+    pub exempt: Exempt,
+    /// The length of its own path so far.
+    pub travelled: f32,
+    /// It has not begun to move by itself yet.
+    pub is_arriving: bool,
+    /// It has been raised to get over a step.
+    pub has_stepped: bool,
+    pub options: &'w Character<D>,
+    pub outcome: &'w mut CharacterMove<D>,
+    pub around: &'w mut Surroundings<'w, 'a, D>,
+}
+
+impl<'a, D: Dim> Mover<'_, 'a, D> {
+    #[inline(never)]
+    pub fn plan(
+        options: &Character<D>,
+        world: &World<'a, D>,
+        walker: &Walker<'a, D>,
+        wanted: D::Vector,
+        outcome: &mut CharacterMove<D>,
+    ) {
+        let (mut probe, up) = (Probe::new(walker.shape, walker.pose.rotation), options.up());
+        let height = probe.extent(up);
+        let (offset, slop) = (options.offset.of(height), world.slop());
+        let rounding = max(0.02 * slop, 4e-7 * walker.pose.position.abs_each().reduce(max));
+        let tolerance = max(min(0.05 * offset, 0.1 * slop), rounding);
+        probe.skin = max(offset, 10.0 * tolerance);
+        let mut mover = Mover {
+            moved: D::Vector::ZERO,
+            up,
+            hover: 0.25 * probe.skin,
+            probe,
+            tolerance,
+            height,
+            ground: None,
+            exempt: Exempt::NOTHING,
+            travelled: 0.0,
+            is_arriving: true,
+            has_stepped: false,
+            options,
+            outcome,
+            around: &mut Surroundings::new(world, walker),
+        };
+        mover.run(wanted);
+        mover.outcome.translation = mover.moved;
+        mover.outcome.ground = mover.ground.as_ref().map(|ground| mover.hit(ground));
+    }
+
+    #[inline(always)]
+    fn run(&mut self, wanted: D::Vector) {
+        let mut rise = wanted.dot(self.up);
+        let mut run = wanted - self.up * rise;
+        // Where `up` is not along an axis, rounding alone must make neither a step nor a jump.
+        if run.length_squared() < 1e-9 * rise * rise {
+            run = D::Vector::ZERO;
+        } else if rise * rise < 1e-6 * run.length_squared() {
+            rise = min(rise, 0.0);
+        }
+        let (walks, jumps) = (run != D::Vector::ZERO, rise > 0.0);
+        let survey = self.arrive(wanted, walks);
+        self.is_arriving = false;
+        if self.options.dropping {
+            return self.drop_through(run, rise, &survey);
+        }
+
+        let underfoot = self.ground.filter(|_| !jumps);
+        let is_borne = !jumps && (self.options.grounded || underfoot.is_some());
+        let slips = rise < 0.0 && underfoot.as_ref().is_some_and(|ground| self.slips_on(ground));
+        let mut press = 0.0;
+        if is_borne && !slips {
+            (press, rise) = (-rise, 0.0);
+        }
+        if let Some(ground) = &underfoot
+            && !(walks || slips)
+            && (press == 0.0 || ground.gap < self.probe.skin + self.tolerance)
+        {
+            return self.note_if(press > 0.0, ground);
+        }
+
+        let start = self.moved;
+        self.ground = underfoot;
+        // A stair's edge is no plane to walk on: its normal is that of the tread.
+        let plane = underfoot.as_ref().filter(|_| survey.ground.is_some()).map(|ground| ground.normal);
+        if slips && let Some(ground) = &underfoot {
+            self.note_if(true, ground);
+        }
+        self.slide(run, rise, if jumps { Manner::Jumping } else { Manner::Walking }, plane);
+        if !jumps || self.ground.is_some() {
+            let climbed = positive_part((self.moved - start).dot(self.up) - positive_part(rise));
+            self.settle(press, climbed, is_borne);
+        }
+    }
+
+    /// Finds the ground, rides it, and leaves any overlap.
+    #[inline(never)]
+    fn arrive(&mut self, wanted: D::Vector, walks: bool) -> Survey<D> {
+        self.focus(wanted);
+        let mut survey = self.survey();
+        let (mut carrier, mut drift) = (NONE, D::Vector::ZERO);
+        if let Some(ground) = survey.ground.or(survey.steep.filter(|_| self.options.grounded)) {
+            let foot = self.position() + self.up * (ground.point - self.position()).dot(self.up);
+            if let Some(way) = self.around.world.drift_at(ground.name.obstacle.body, foot) {
+                (carrier, drift) = (ground.name.obstacle.body, way);
+            }
+        }
+        let is_under_way = self.around.walker.is_under_way;
+        if self.around.look_ahead(carrier) {
+            if !is_under_way && carrier != NONE {
+                self.shove(drift, Exempt { body: carrier, overlaps: false });
+            }
+            self.focus(wanted);
+            survey = self.survey();
+        }
+        if survey.intruder.is_some() {
+            self.push_out(&mut survey);
+        }
+        // A walk ends with a look at the ground, so the edge that the last one ended on can be taken on trust.
+        let trusted = survey.steep.filter(|_| walks && self.options.grounded);
+        self.ground = survey.ground.or(trusted).or_else(|| self.footing(&survey, self.options.grounded));
+        survey
+    }
+
+    /// Gathers what a plain move can meet.
+    #[inline(never)]
+    fn focus(&mut self, wanted: D::Vector) {
+        let region = self.probe.bounds_at(self.position()).swept(wanted).swept(self.up * -self.snap());
+        let climb = self.up * wanted.abs_each().reduce(max);
+        self.around.focus(&region.swept(climb).grown(2.0 * self.probe.skin));
+    }
+
+    /// Comes down by `press`, or as far as the ground if that is within reach.
+    #[inline(never)]
+    fn settle(&mut self, press: f32, climbed: f32, was_borne: bool) {
+        let (start, has_landed) = (self.moved, self.ground.is_some());
+        let snap = if was_borne { self.snap() } else { 0.0 };
+        let reach = press + climbed + snap + self.hover;
+        let on_stairs = was_borne || self.options.autostep.is_some();
+        self.ground = None;
+        if let Some(stop) = self.advance(self.up * -reach) {
+            let rise = stop.contact.normal.dot(self.up);
+            if self.is_walkable(rise) {
+                self.ground = Some(stop.contact);
+            } else if self.has_stepped && rise > UPRIGHT {
+                self.ground = Some(Contact { normal: self.up, ..stop.contact });
+            } else {
+                self.ground = self.footing(&self.survey(), on_stairs);
+                if self.ground.is_none() && (was_borne || has_landed) {
+                    // Beside a steep slope, the way to the ground may lead down its face.
+                    self.shove(self.up * (-reach * (1.0 - stop.share)), Exempt::NOTHING);
+                    self.ground = self.footing(&self.survey(), on_stairs);
+                }
+            }
+        }
+        if let Some(ground) = self.ground {
+            self.travelled += (start - self.moved).dot(self.up);
+            return self.note_if(press > 0.0, &ground);
+        }
+        self.moved = start;
+        let fall = if self.has_stepped { press + climbed } else { press };
+        if fall > 0.0 {
+            self.slide(D::Vector::ZERO, -fall, Manner::Walking, None);
+        }
+    }
+
+    /// Once the character overlaps a one-way shape, that lets it pass. So nothing need be remembered.
+    #[inline(never)]
+    fn drop_through(&mut self, run: D::Vector, mut rise: f32, survey: &Survey<D>) {
+        if let Some(ground) = survey.ground.or(survey.steep).filter(|ground| ground.name.obstacle.is_one_way) {
+            let sink = ground.gap + self.probe.skin + positive_part(run.dot(ground.normal));
+            rise = min(rise, -sink / max(ground.normal.dot(self.up), 0.25));
+        }
+        self.around.ignore_one_way();
+        self.ground = self.ground.filter(|ground| rise <= 0.0 && !ground.name.obstacle.is_one_way);
+        let (start, was_borne) = (self.moved, self.ground.is_some());
+        self.slide(run, rise, if rise > 0.0 { Manner::Jumping } else { Manner::Walking }, None);
+        if rise <= 0.0 {
+            self.settle(0.0, positive_part((self.moved - start).dot(self.up)), was_borne);
+        }
+    }
+
+    #[inline(always)]
+    pub fn position(&self) -> D::Vector {
+        self.around.walker.pose.position + self.moved
+    }
+
+    pub fn snap(&self) -> f32 {
+        self.options.snap.map_or(0.0, |snap| snap.of(self.height))
+    }
+
+    /// `rise` is the share of a normal that points up.
+    #[inline(always)]
+    pub fn is_walkable(&self, rise: f32) -> bool {
+        rise >= self.options.climb.cos - COSINE_ERROR && rise > UPRIGHT
+    }
+
+    #[inline(always)]
+    pub fn is_slippery(&self, rise: f32) -> bool {
+        rise <= self.options.slip.cos + COSINE_ERROR && rise < 1.0 - 1e-6
+    }
+
+    /// A round foot meets the edge of a stair at any angle, but does not slip off it.
+    fn slips_on(&self, ground: &Contact<D>) -> bool {
+        self.is_slippery(ground.normal.dot(self.up))
+            && self.stair_under(ground).is_none_or(|tread| self.is_slippery(tread.dot(self.up)))
+    }
+
+    fn hit(&self, contact: &Contact<D>) -> CharacterHit<D> {
+        CharacterHit {
+            body: self.around.world.id_of_obstacle(contact.name.obstacle),
+            part: contact.name.obstacle.part.into(),
+            piece: contact.name.piece,
+            point: contact.point,
+            normal: contact.normal,
+            distance: positive_part(self.travelled),
+        }
+    }
+
+    #[inline(never)]
+    pub fn note_if(&mut self, is_hit: bool, contact: &Contact<D>) {
+        if is_hit {
+            let hit = self.hit(contact);
+            self.outcome.note(hit);
+        }
+    }
+}

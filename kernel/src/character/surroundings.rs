@@ -1,0 +1,185 @@
+//! The convex solids near a character, found once and used by every sweep of a move.
+//!
+//! Levels are taken apart into their pieces. Seams need no special care, because the character keeps a gap: the edge
+//! of the next piece is never nearer than the face that it slides on.
+
+use crate::collide::api::Form;
+use crate::dynamics::{Dim, NONE};
+use crate::math::{Aabb, Pose, Rotation, Vector};
+use crate::shape::{Convex, Piece};
+use crate::world::{Obstacle, Outlook, Walker, World};
+
+/// What a solid is, and so what its `points` mean.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// A box along the world's axes: its least and greatest corner.
+    Block,
+    /// Any other convex shape: the corners of its bounds.
+    Convex,
+    /// A field: the corners of its bounds.
+    Field,
+    /// A cell of a level that is turned: the corners of its bounds, and its half size.
+    Cell,
+    /// Its ends, the second one twice.
+    Segment,
+    /// Its corners.
+    Triangle,
+}
+
+/// Which solid it is. The order does not depend on the broadphase, so it breaks ties.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Name {
+    pub obstacle: Obstacle,
+    pub piece: u32,
+}
+
+impl Name {
+    pub fn precedes(&self, other: &Self) -> bool {
+        let key = |name: &Self| (name.obstacle.body, name.obstacle.part, name.piece);
+        key(self) < key(other)
+    }
+}
+
+/// A convex shape, one piece of a level, or a field, in the world's frame.
+#[derive(Clone, Copy)]
+pub(super) struct Solid<D: Dim> {
+    pub points: [D::Vector; 3],
+    pub name: Name,
+    pub kind: Kind,
+}
+
+impl<D: Dim> Solid<D> {
+    /// Whether its bounds reach into a box.
+    #[inline(always)]
+    fn meets(&self, region: &Aabb<D>) -> bool {
+        let [a, b, c] = self.points;
+        let bounds = match self.kind {
+            Kind::Segment | Kind::Triangle => Aabb { min: a.min_each(b).min_each(c), max: a.max_each(b).max_each(c) },
+            _ => Aabb { min: a, max: b },
+        };
+        bounds.overlaps(region)
+    }
+}
+
+pub(super) struct Surroundings<'w, 'a, D: Dim> {
+    pub world: &'w World<'a, D>,
+    pub walker: &'w Walker<'a, D>,
+    outlook: Outlook,
+    /// Whether a body that moves was near at the last `focus`.
+    is_busy: bool,
+    ignores_one_way: bool,
+    /// Where `solids` is complete. Elsewhere, and where they did not all fit, the world is searched each time.
+    region: Option<Aabb<D>>,
+    solids: heapless::Vec<Solid<D>, 16>,
+}
+
+impl<'w, 'a, D: Dim> Surroundings<'w, 'a, D> {
+    #[inline(always)]
+    pub fn new(world: &'w World<'a, D>, walker: &'w Walker<'a, D>) -> Self {
+        let (outlook, solids) = (Outlook { is_ahead: false, carrier: NONE }, heapless::Vec::new());
+        Self { world, walker, outlook, is_busy: false, ignores_one_way: false, region: None, solids }
+    }
+
+    /// From now on, takes moving bodies where the step will leave them. `carrier` is the one that the character
+    /// rides, if any. Returns whether that changes anything within the last focus.
+    pub fn look_ahead(&mut self, carrier: u16) -> bool {
+        self.outlook = Outlook { is_ahead: true, carrier };
+        let changes = self.is_busy || carrier != NONE;
+        if changes {
+            self.region = None;
+        }
+        changes
+    }
+
+    pub fn ignore_one_way(&mut self) {
+        (self.ignores_one_way, self.region) = (true, None);
+    }
+
+    /// Makes searches within `region` cheap. It has no effect on what they find.
+    #[inline(never)]
+    pub fn focus(&mut self, region: &Aabb<D>) {
+        if self.region.is_some_and(|known| known.contains(region)) {
+            return;
+        }
+        let (mut all_fit, solids) = (true, &mut self.solids);
+        solids.clear();
+        let search = Search { world: self.world, region, ignores_one_way: self.ignores_one_way };
+        self.is_busy = search.run(self.walker, self.outlook, &mut |solid| all_fit &= solids.push(*solid).is_ok());
+        self.region = all_fit.then_some(*region);
+    }
+
+    /// Visits the solids whose bounds reach into `region`, in no particular order.
+    #[inline(never)]
+    pub fn each(&self, region: &Aabb<D>, visit: &mut dyn FnMut(&Solid<D>)) {
+        if self.region.as_ref().is_some_and(|known| known.contains(region)) {
+            self.solids.iter().filter(|solid| solid.meets(region)).for_each(visit);
+        } else {
+            let search = Search { world: self.world, region, ignores_one_way: self.ignores_one_way };
+            search.run(self.walker, self.outlook, visit);
+        }
+    }
+}
+
+struct Search<'s, 'a, D: Dim> {
+    world: &'s World<'a, D>,
+    region: &'s Aabb<D>,
+    ignores_one_way: bool,
+}
+
+impl<D: Dim> Search<'_, '_, D> {
+    #[inline(never)]
+    fn run(&self, walker: &Walker<D>, outlook: Outlook, visit: &mut dyn FnMut(&Solid<D>)) -> bool {
+        self.world.obstacles_in(self.region, walker, outlook, &mut |obstacle| {
+            if !(obstacle.is_one_way && self.ignores_one_way) {
+                self.take_apart(obstacle, visit);
+            }
+        })
+    }
+
+    #[inline(never)]
+    fn take_apart(&self, obstacle: Obstacle, visit: &mut dyn FnMut(&Solid<D>)) {
+        let Some((shape, pose)) = self.world.placed(obstacle) else { return };
+        let is_aligned = pose.rotation == D::Rotation::IDENTITY;
+        let mut offer = |kind, points, piece| {
+            let solid = Solid { points, name: Name { obstacle, piece }, kind };
+            if solid.meets(self.region) {
+                visit(&solid);
+            }
+        };
+        let kind = match shape.as_convex() {
+            Some(&Convex::Box { half }) if is_aligned => {
+                return offer(Kind::Block, [pose.position - half, pose.position + half, half], 0);
+            }
+            Some(_) => Kind::Convex,
+            None if matches!(shape.form(), Form::Pieces) => {
+                let Aabb { min, max } = *self.region;
+                let shifted = Aabb { min: min - pose.position, max: max - pose.position };
+                let local = if is_aligned { shifted } else { self.region.transformed(&pose.inverse()) };
+                return shape.pieces(&local, |number, piece| {
+                    let (kind, points) = place(piece, &pose, is_aligned);
+                    offer(kind, points, number);
+                });
+            }
+            None => Kind::Field,
+        };
+        let Aabb { min, max } = shape.aabb(&pose);
+        offer(kind, [min, max, max], 0);
+    }
+}
+
+/// A piece of a level at `pose`, as a solid.
+#[inline(always)]
+fn place<D: Dim>(piece: &Piece<D>, pose: &Pose<D>, is_aligned: bool) -> (Kind, [D::Vector; 3]) {
+    let (kind, [a, b, c]) = match *piece {
+        Piece::Cell([low, high]) if !is_aligned => {
+            let cell = Aabb { min: low, max: high };
+            let bounds = cell.transformed(pose);
+            return (Kind::Cell, [bounds.min, bounds.max, cell.half()]);
+        }
+        Piece::Cell([a, b]) => (Kind::Block, [a, b, b]),
+        Piece::Segment([a, b]) => (Kind::Segment, [a, b, b]),
+        Piece::Triangle(corners) => (Kind::Triangle, corners),
+    };
+    let at = pose.position;
+    (kind, if is_aligned { [at + a, at + b, at + c] } else { [a, b, c].map(|corner| pose.to_world(corner)) })
+}
