@@ -73,6 +73,15 @@ macro_rules! call {
 }
 pub(crate) use call;
 
+/// [`call!`] for a builder's method, with any expression as its argument.
+macro_rules! with {
+    ($receiver:ident . $method:ident ($argument:expr)) => {{
+        let argument = $argument;
+        $crate::export::call!($receiver.$method(argument))
+    }};
+}
+pub(crate) use with;
+
 impl<'a, T: 'a> Const<'a, T> {
     /// A value whose expression is `pattern`, with one of `arguments` for each `@`.
     pub fn new(value: T, pattern: &'static str, arguments: Vec<Code<'a>>) -> Self {

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use code::Statics;
-pub(crate) use code::{Const, IntoConst, call};
+pub(crate) use code::{Const, IntoConst, call, with};
 pub(crate) use literal::Literal;
 
 use crate::Outcome;

@@ -37,7 +37,7 @@ impl<'f, 'a, D: Dim> Frame<'f, 'a, D> {
             angular_velocity: Numbers::vector(body.angular_velocity()),
             mass: body.mass(),
             asleep: body.is_asleep(),
-            grounded: None,
+            grounded: self.player.is_grounded(body.id()),
         })
     }
 
@@ -47,7 +47,9 @@ impl<'f, 'a, D: Dim> Frame<'f, 'a, D> {
 
     /// The joint with this number in the file, if it exists now.
     pub fn joint(&self, number: usize) -> Option<JointState> {
-        None
+        let joint = self.world.joint(self.player.joint(number)?).ok()?;
+        let (name, force) = (self.about.joints[number].clone(), Numbers::vector(joint.reaction_force()).length());
+        Some(JointState { name, position: joint.position(), gap: joint.gap(), force })
     }
 
     pub fn joints(&self) -> Vec<JointState> {

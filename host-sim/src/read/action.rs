@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use mote_physics::math::Vector;
 use mote_physics::scene::script::{
-    MoveTo, Push, PushBody, RemoveBody, Rescale, SetBody, SetCells, SetGravity, SetParts,
+    DropThrough, Jump, MoveTo, Push, PushBody, RemoveBody, Rescale, SetBody, SetCells, SetGravity, SetParts, SetWalk,
 };
 
 use super::shape::Kind;
@@ -17,8 +17,20 @@ use crate::export::{Const, call};
 
 const KEYS: &[&str] = &["step", "body", "joint", "part", "point"];
 /// What an action can do to a body, in the order that it is done.
-const DEEDS: &[&str] =
-    &["set", "scale", "set_cells", "clear_cells", "move_to", "impulse", "force", "angular_impulse", "torque", "remove"];
+const DEEDS: &[&str] = &[
+    "set",
+    "scale",
+    "set_cells",
+    "clear_cells",
+    "move_to",
+    "jump",
+    "drop_through",
+    "impulse",
+    "force",
+    "angular_impulse",
+    "torque",
+    "remove",
+];
 
 pub(super) fn table(value: Value<'_>) -> Result<Table<'_>> {
     value.table(&[KEYS, DEEDS])
@@ -43,7 +55,7 @@ impl<D: SceneDim> Reader<'_, D> {
             }
             match (action.get("body"), action.get("joint")) {
                 (Some(body), _) => self.body_action(step, self.living_body(body, step)?, action)?,
-                (_, Some(joint)) => return Err(joint.error("is not known")),
+                (_, Some(joint)) => self.joint_action(step, joint, action)?,
                 _ => self.world_action(step, action)?,
             }
         }
@@ -53,14 +65,8 @@ impl<D: SceneDim> Reader<'_, D> {
     /// The number of the body that `value` names, which must exist after `step` steps.
     pub(super) fn living_body(&self, value: Value<'_>, step: u32) -> Result<u16> {
         let number = self.bodies.find(value)?;
-        let (name, facts) = (&self.bodies.all[number], &self.facts[number]);
-        match facts.removal {
-            _ if step < facts.spawn => {
-                Err(value.error(format!("is `{name}`, which only spawns after step {}", facts.spawn)))
-            }
-            Some(line) => Err(value.error(format!("is `{name}`, which the action on line {line} has removed by then"))),
-            None => Ok(number as u16),
-        }
+        let facts = &self.facts[number];
+        check_alive(value, step, facts.spawn, facts.removal).map(|()| number as u16)
     }
 
     fn world_action(&mut self, step: u32, action: &Table<'_>) -> Result<()> {
@@ -92,11 +98,22 @@ impl<D: SceneDim> Reader<'_, D> {
                     let rotation = target.read("rotation", Value::rotation::<D::Rotation>)?;
                     self.cue(at, line, call!(MoveTo { body, position, rotation }));
                 }
+                "jump" => {
+                    let (character, speed) = (self.character_number(body, value)?, value.positive()?);
+                    if !self.falling[usize::from(character)] {
+                        return Err(value.error("needs a character with `fall = true`"));
+                    }
+                    self.cue(at, line, call!(Jump { character, speed }));
+                }
+                "drop_through" if value.flag()? => {
+                    let character = self.character_number(body, value)?;
+                    self.cue(at, line, call!(DropThrough(character)));
+                }
                 "remove" if value.flag()? => {
                     self.facts[usize::from(body)].removal = Some(line);
                     self.cue(at, line, call!(RemoveBody(body)));
                 }
-                "remove" => {}
+                "drop_through" | "remove" => {}
                 _ => {
                     let push = push::<D>(value, action)?;
                     self.cue(at, line, call!(PushBody { body, push }));
@@ -120,7 +137,18 @@ impl<D: SceneDim> Reader<'_, D> {
             let option = options::body::<D>(value)?;
             self.cue(Some(step), value.line(), call!(SetBody { body, option }));
         }
-        set.finish("a body that is no character")
+        if let Some(value) = set.get("walk") {
+            let character = self.character_number(body, value)?;
+            let walk = value.or_off(Value::vector)?.unwrap_or(D::Vector::ZERO);
+            self.cue(Some(step), value.line(), call!(SetWalk { character, walk }));
+        }
+        Ok(())
+    }
+
+    fn character_number(&self, body: u16, key: Value<'_>) -> Result<u16> {
+        self.facts[usize::from(body)]
+            .character
+            .ok_or_else(|| key.error("does not apply to a body that is no character"))
     }
 
     fn edit_cells(&mut self, step: u32, body: u16, value: Value<'_>, action: &Table<'_>) -> Result<()> {
@@ -146,6 +174,16 @@ impl<D: SceneDim> Reader<'_, D> {
     fn part_number(&self, body: u16, value: Value<'_>) -> Result<u16> {
         value.whole(0..=self.facts[usize::from(body)].parts.len() as u32 - 1).map(|part| part as u16)
     }
+}
+
+/// Refuses a body or a joint that is named before it spawns, or after the action on the line `removal`.
+pub(super) fn check_alive(name: Value<'_>, step: u32, spawn: u32, removal: Option<usize>) -> Result<()> {
+    let cause = match removal {
+        _ if step < spawn => format!("which only spawns after step {spawn}"),
+        Some(line) => format!("which the action on line {line} has removed by then"),
+        None => return Ok(()),
+    };
+    Err(name.error(format!("names `{}`, {cause}", name.text()?)))
 }
 
 fn push<'a, D: SceneDim>(value: Value<'_>, action: &Table<'_>) -> Result<Const<'a, Push<D>>> {

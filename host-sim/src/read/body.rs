@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use mote_physics::math::Vector;
-use mote_physics::scene::script::{AddBody, part};
-use mote_physics::{Part, Pose};
+use mote_physics::scene::script::{AddBody, BodyOption, part};
+use mote_physics::{BodyType, Part, Pose};
 
 use super::shape::{self, Kind};
 use super::table::Table;
@@ -21,6 +21,8 @@ pub(super) struct BodyFacts {
     pub removal: Option<usize>,
     /// The shape of each part.
     pub parts: Vec<Kind>,
+    /// Its number among the characters.
+    pub character: Option<u16>,
 }
 
 /// How a part is read.
@@ -61,15 +63,15 @@ impl<'a, D: SceneDim> Reader<'a, D> {
             None => [self.part(&table, Pose::IDENTITY, context)?].into_iter().unzip(),
         };
         let parts = Const::slice(parts, self.arena).shared("PARTS", "&[Part<D>]");
+        let character = table.get("character").and_then(Value::unless_off);
 
-        // The position stands apart, so that bodies which differ in nothing else share their options.
         let position = table.read("position", Value::vector)?.unwrap_or(D::Vector::ZERO);
-        let options = table.values(options::BODY).into_iter().filter(|value| value.key != "position");
-        let options = Const::slice(options.map(options::body::<D>).collect::<Result<_>>()?, self.arena);
+        let options = Const::slice(body_options(&table, character.is_some())?, self.arena);
         let body = number as u16;
         self.cue(Some(spawn), table.line, call!(AddBody { body, parts, position, options }));
+        let character = character.map(|value| self.character(value, body, spawn)).transpose()?;
         table.finish(if table.get("parts").is_some() { "a body with `parts`" } else { kinds[0].described() })?;
-        self.facts.push(BodyFacts { spawn, removal: None, parts: kinds });
+        self.facts.push(BodyFacts { spawn, removal: None, parts: kinds, character });
         Ok(())
     }
 
@@ -102,4 +104,20 @@ impl<'a, D: SceneDim> Reader<'a, D> {
         }
         Ok((part, kind))
     }
+}
+
+/// All but the position, which stands apart so that bodies that differ in nothing else share their options in flash.
+fn body_options<'a, D: SceneDim>(table: &Table<'_>, is_character: bool) -> Result<Vec<Const<'a, BodyOption<D>>>> {
+    let values = table.values(options::BODY).into_iter().filter(|value| value.key != "position");
+    if !is_character {
+        return values.map(options::body).collect();
+    }
+    let kinematic = BodyType::Kinematic;
+    if let Some(value) = table.own("type")
+        && options::body_type(value)? != kinematic
+    {
+        return Err(value.must_be("\"kinematic\" for a character"));
+    }
+    let others = values.filter(|value| value.key != "type").map(options::body);
+    [Ok(call!(BodyOption::Type(kinematic)))].into_iter().chain(others).collect()
 }

@@ -5,8 +5,10 @@
 
 mod action;
 mod body;
+mod character;
 mod expect;
 mod fluid;
+mod joint;
 mod level;
 mod mesh;
 mod names;
@@ -32,12 +34,13 @@ use crate::export::Const;
 use crate::limits;
 use crate::script::{AnyScript, Entry, Script};
 use body::BodyFacts;
+use joint::JointFacts;
 use names::Names;
 pub(crate) use source::Source;
 use table::Table;
 use value::Value;
 
-const SECTIONS: &[&str] = &["dimension", "defaults", "capacity", "fluid", "body", "action", "query", "expect"];
+const SECTIONS: &[&str] = &["dimension", "defaults", "capacity", "fluid", "body", "joint", "action", "query", "expect"];
 
 pub(crate) fn read<'a>(source: &Source, arena: &'a Bump) -> Result<AnyScript<'a>> {
     let document = DeTable::parse(&source.text).map_err(|error| source.syntax_error(&error))?;
@@ -58,8 +61,11 @@ struct Reader<'a, D: SceneDim> {
     joints: Names,
     queries: Names,
     facts: Vec<BodyFacts>,
+    joint_facts: Vec<JointFacts>,
     /// Whether each query is a cast, whose hits have a place and an order.
     casts: Vec<bool>,
+    /// Whether each character falls.
+    falling: Vec<bool>,
     entries: Vec<Entry<'a, D>>,
     props: PropSizes,
 }
@@ -72,7 +78,9 @@ impl<'a, D: SceneDim> Reader<'a, D> {
             joints: Names::new("joint"),
             queries: Names::new("query"),
             facts: Vec::new(),
+            joint_facts: Vec::new(),
             casts: Vec::new(),
+            falling: Vec::new(),
             entries: Vec::new(),
             props: PropSizes::default(),
         }
@@ -90,6 +98,9 @@ impl<'a, D: SceneDim> Reader<'a, D> {
         // Entries of one step are played in the order that they are read here.
         for body in section(top, "body", limits::OBJECTS)? {
             self.body(body, defaults.as_ref(), &edited)?;
+        }
+        for joint in section(top, "joint", limits::OBJECTS)? {
+            self.joint(joint)?;
         }
         top.read("fluid", |value| self.fluid(value))?;
         self.actions(&actions)?;
@@ -116,7 +127,7 @@ impl<'a, D: SceneDim> Reader<'a, D> {
                 expectations,
                 capacity,
                 contents: Capacity { bodies, shapes, joints, ..Capacity::default() },
-                props: PropSizes { handles: bodies + joints, ..self.props },
+                props: PropSizes { handles: bodies + joints, characters: self.falling.len(), ..self.props },
             },
         })
     }

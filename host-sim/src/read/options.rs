@@ -39,6 +39,7 @@ macro_rules! option {
         call!($kind::$variant(value))
     }};
 }
+pub(super) use option;
 
 /// The option that a key of [`BODY`] gives.
 pub(super) fn body<'a, D: SceneDim>(value: Value<'_>) -> Result<Const<'a, BodyOption<D>>> {

@@ -8,7 +8,7 @@ use super::table::Table;
 use super::value::Value;
 use crate::dim::SceneDim;
 use crate::error::Result;
-use crate::export::{Const, call};
+use crate::export::{Const, call, with};
 use crate::{Capacity, Storage, limits};
 
 pub(super) const KEYS: &[&str] = &[
@@ -42,28 +42,22 @@ pub(super) fn settings<'a, D: SceneDim>(top: &Table<'_>) -> Result<Const<'a, Set
 }
 
 fn apply<'a, D: SceneDim>(settings: Const<'a, Settings<D>>, value: Value<'_>) -> Result<Const<'a, Settings<D>>> {
-    macro_rules! with {
-        ($method:ident, $argument:expr) => {{
-            let argument = $argument;
-            call!(settings.$method(argument))
-        }};
-    }
     Ok(match value.key {
-        "rate" => with!(dt, 1.0 / value.positive()?),
-        "dt" => with!(dt, value.positive()?),
+        "rate" => with!(settings.dt(1.0 / value.positive()?)),
+        "dt" => with!(settings.dt(value.positive()?)),
         "gravity" => {
             let gravity = gravity::<D>(value)?;
             call!(with_gravity(settings, gravity))
         }
-        "length_unit" => with!(length_unit, value.positive()?),
-        "sleep" => with!(sleep, value.flag()?),
-        "sleep_speed" => with!(sleep_speed, value.not_negative()?),
-        "sleep_time" => with!(sleep_time, value.not_negative()?),
-        "substeps" => with!(substeps, value.whole(1..=64)? as u8),
-        "slop" => with!(slop, value.positive()?),
-        "bounce_threshold" => with!(bounce_threshold, value.not_negative()?),
-        "friction_mix" => with!(friction_mix, value.choice(MIXES)?),
-        _ => with!(restitution_mix, value.choice(MIXES)?),
+        "length_unit" => with!(settings.length_unit(value.positive()?)),
+        "sleep" => with!(settings.sleep(value.flag()?)),
+        "sleep_speed" => with!(settings.sleep_speed(value.not_negative()?)),
+        "sleep_time" => with!(settings.sleep_time(value.not_negative()?)),
+        "substeps" => with!(settings.substeps(value.whole(1..=64)? as u8)),
+        "slop" => with!(settings.slop(value.positive()?)),
+        "bounce_threshold" => with!(settings.bounce_threshold(value.not_negative()?)),
+        "friction_mix" => with!(settings.friction_mix(value.choice(MIXES)?)),
+        _ => with!(settings.restitution_mix(value.choice(MIXES)?)),
     })
 }
 

@@ -46,7 +46,11 @@ impl<'t> Table<'t> {
             );
         }
         let entries = entries.into_iter().map(|(key, raw)| Value { source, key: key.get_ref(), raw }).collect();
-        Ok(Self { source, name, line, entries, inherited: Vec::new(), read: RefCell::default() })
+        Ok(Self { entries, ..Self::empty(source, name, line) })
+    }
+
+    pub fn empty(source: &'t Source, name: &'t str, line: usize) -> Self {
+        Self { source, name, line, entries: Vec::new(), inherited: Vec::new(), read: RefCell::default() }
     }
 
     /// Takes from `parent` those of `keys` that this table lacks.

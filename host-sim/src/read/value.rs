@@ -170,9 +170,9 @@ impl<'t> Value<'t> {
         items.try_into().map_err(|_| self.must_be(expected))
     }
 
-    /// `[min, max]`. Either may be infinite.
+    /// `[min, max]`.
     pub fn range(self) -> Result<[f32; 2]> {
-        let [min, max] = self.array("[min, max]", Self::limit)?;
+        let [min, max] = self.array("[min, max]", Self::number)?;
         if min <= max { Ok([min, max]) } else { Err(self.error("has its minimum above its maximum")) }
     }
 
@@ -230,6 +230,11 @@ impl<'t> Value<'t> {
         // A bare number is refused, since it could mean a layer or a mask.
         let layers = self.or_off(|value| value.list(|layer| layer.whole(0..=31)))?;
         Ok(layers.into_iter().flatten().fold(0, |mask, layer| mask | 1 << layer))
+    }
+
+    /// A table, where `true` stands for an empty one: everything at its default.
+    pub fn table_or_true(self, known: &[&[&'static str]]) -> Result<Table<'t>> {
+        if self.is_true() { Ok(Table::empty(self.source, self.key, self.line())) } else { self.table(known) }
     }
 
     /// A table that has no keys but the `known` ones.

@@ -146,6 +146,32 @@ fn bad_actions() {
 }
 
 #[test]
+fn bad_joints_and_characters() {
+    assert_all_refused(
+        "dimension = 2\nbody = [{ name = 'a' }, { name = 'b' }]\n[[joint]]\nname = 'j'",
+        &[
+            ("bodies = ['a', 'a']", "two different bodies"),
+            ("bodies = ['a']", "two names"),
+            ("bodies = ['a', 'b']\nmotor_speed = 1", "does not apply to a fixed joint"),
+            ("bodies = ['a', 'b']\ntype = 'revolute'\naxis = [1, 0]", "[0, 0, 1]"),
+            ("bodies = ['a', 'b']\ntype = 'prismatic'\nlimits = [1, -1]", "minimum above its maximum"),
+            ("bodies = ['a', 'b']\nanchor = [0, 0]\nanchor2 = [0, 0]", "does not go with `anchor`"),
+            ("bodies = ['a', 'b']\n[[action]]\nstep = 1\njoint = 'j'\nset = { anchor = [0, 0] }", "has been made"),
+        ],
+    );
+    assert_all_refused(
+        "dimension = 2\n[[body]]",
+        &[
+            ("character = true\ntype = 'dynamic'", "for a character"),
+            ("character = { offset = 0 }", "greater than 0"),
+            ("character = { max_slope_climb_angle = 45 }", "in radians"),
+            ("character = { up = 'down' }", "\"gravity\""),
+            ("parts = [{}, {}]\ncharacter = true", "one solid part"),
+        ],
+    );
+}
+
+#[test]
 fn bad_queries_and_expectations() {
     assert_all_refused(
         "dimension = 2\nbody = [{ name = 'b' }]",

@@ -4,10 +4,10 @@ use core::fmt;
 
 use super::Scene;
 use super::props::{Handle, PropBuffers};
-use super::script::{Cue, Stage, Tank};
+use super::script::{Cue, Stage, Tank, Walk, Walker};
 use crate::grid::Liquid;
 use crate::math::Hasher;
-use crate::{BodyId, Buffer, Dim, Error, Event, Hit, World};
+use crate::{BodyId, Buffer, Dim, Error, Event, Hit, JointId, World};
 
 /// Plays a [`Scene`]: steps a world, and between steps does what the scene says.
 ///
@@ -16,6 +16,7 @@ pub struct Player<'a, 'b, D: Dim> {
     pub(super) scene: &'a Scene<'a, D>,
     pub(super) props: PropBuffers<'b, D>,
     pub(super) tank: Option<Tank<'b, D>>,
+    pub(super) walk: Option<Walk<D>>,
     next_cue: usize,
     steps_done: u32,
     state: Hasher,
@@ -68,10 +69,12 @@ impl<'a, 'b, D: Dim> Player<'a, 'b, D> {
     /// A player at the start of `scene`.
     pub fn new(scene: &'a Scene<'a, D>, props: PropBuffers<'b, D>) -> Self {
         props.handles.fill(Handle::EMPTY);
+        props.walkers.fill(Walker::EMPTY);
         Self {
             scene,
             props,
             tank: None,
+            walk: None,
             next_cue: 0,
             steps_done: 0,
             state: Hasher::NEW,
@@ -89,6 +92,9 @@ impl<'a, 'b, D: Dim> Player<'a, 'b, D> {
     pub fn step(&mut self, world: &mut World<'a, D>, observer: &mut dyn Observer<D>) -> Result<(), Fault> {
         self.play_due_cues(world, observer)?;
         observer.before_step();
+        if let Some(walk) = self.walk {
+            walk(self.props.walkers, world)?;
+        }
         let report = world.step();
         if let Some(tank) = &mut self.tank {
             (tank.step)(tank, world.dt(), world.gravity()).map_err(|error| Fault { cue: tank.cue, error })?;
@@ -142,6 +148,14 @@ impl<'a, 'b, D: Dim> Player<'a, 'b, D> {
         }
     }
 
+    /// The same for a joint.
+    pub fn joint(&self, number: usize) -> Option<JointId> {
+        match self.props.handles.get(self.scene.bodies.checked_add(number)?) {
+            Some(&Handle::Joint(id)) => Some(id),
+            _ => None,
+        }
+    }
+
     /// A digest of one body's pose and velocities, to find which body makes two runs differ.
     #[doc(hidden)]
     pub fn body_digest(&self, world: &World<'_, D>, number: usize) -> Option<u64> {
@@ -152,6 +166,14 @@ impl<'a, 'b, D: Dim> Player<'a, 'b, D> {
         hasher.vector(body.velocity());
         hasher.vector(body.angular_velocity());
         Some(hasher.finish())
+    }
+
+    /// Whether the body stands on the ground, if it is one of the scene's characters.
+    pub fn is_grounded(&self, body: BodyId) -> Option<bool> {
+        self.props.walkers.iter().find_map(|walker| match walker {
+            Walker::Present(gait) if gait.body == body => Some(gait.controller.is_grounded()),
+            _ => None,
+        })
     }
 
     /// The scene's liquid, if it has one.

@@ -2,7 +2,7 @@
 
 use super::script::Walker;
 use crate::grid::{CellSlot, ParticleSlot};
-use crate::{BodyId, Dim, Hit};
+use crate::{BodyId, Dim, Hit, JointId};
 
 /// Static room for a [`Player`](super::Player). An exported scene names the sizes that it needs; larger ones serve too.
 ///
@@ -76,6 +76,8 @@ pub enum Handle {
     Absent,
     /// It may have been removed since.
     Body(BodyId),
+    /// Likewise, or it may have broken.
+    Joint(JointId),
 }
 
 impl Handle {

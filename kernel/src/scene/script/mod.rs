@@ -7,12 +7,14 @@
 
 mod body;
 mod character;
+mod joint;
 mod level;
 mod liquid;
 mod query;
 
 pub use body::*;
 pub use character::*;
+pub use joint::*;
 pub use level::*;
 pub use liquid::*;
 pub use query::*;
@@ -24,7 +26,10 @@ pub use super::props::Handle;
 pub use crate::grid::LiquidSettings;
 pub use crate::math::Sym3;
 pub use crate::shape::*;
-pub use crate::{Axes, BodyType, D2, D3, Gravity, Mix, Part, Pose, Quat, Rot2, Settings, Shape, Vec2, Vec3};
+pub use crate::{
+    Autostep, Axes, BodyType, Character, D2, D3, Gravity, Length, Mix, Part, Pose, Quat, Rot2, Settings, Shape, Vec2,
+    Vec3,
+};
 
 use super::{Observer, Player};
 use crate::{BodyId, BodyMut, Dim, Error, World};
