@@ -1,0 +1,3 @@
+fn main() -> Result<(), host_sim::Error> {
+    host_sim::build_scene("level.toml")
+}
