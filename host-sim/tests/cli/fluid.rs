@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::run;
+use crate::support::{Folder, run};
 
 const WIDTH: f64 = 3.2;
 const HEIGHT: f64 = 2.4;
@@ -76,4 +76,13 @@ fn under_sideways_gravity_it_lies_against_the_side() {
 fn the_hash_repeats_and_covers_the_liquid() {
     let [first, again, other] = [0.0, 0.0, 0.1].map(|x| tank(30, DAM, [x, -9.81])["hash"].clone());
     assert!(first == again && first != other);
+}
+
+#[test]
+fn the_bundled_liquid_fits_a_small_chip() {
+    // Status 0 also says that the hashes are equal.
+    let result = Folder::new().host_sim(&["run", "liquid", "--on", "m4", "--json"]).with_status(0).json();
+    let target = &result["target"];
+    assert!(target["instructions_max"].as_u64().unwrap() <= 700_000, "{target}");
+    assert!(target["ram"].as_u64().unwrap() <= 32 * 1024, "{target}");
 }

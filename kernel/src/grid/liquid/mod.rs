@@ -15,7 +15,7 @@ pub use storage::{CellSlot, LiquidStorage, ParticleSlot, cell_slots};
 
 use super::Grid;
 use crate::error::{Error, check};
-use crate::math::{Vec2, Vector, max, min, sqrt};
+use crate::math::{Vec2, Vector, clamp, max, sqrt};
 
 /// The most cells that the fastest particle may cross along an axis in a substep.
 const MOST_TRAVEL: f32 = 3.0;
@@ -180,7 +180,7 @@ impl<'a> Liquid<'a> {
     /// If there is no such cell.
     pub fn fill_fraction(&self, i: usize, j: usize) -> Result<f32, Error> {
         let density = self.tank.cells.get(self.slot_of(i, j)?).map_or(0.0, |cell| cell.density);
-        Ok(min(density / self.rest_density, 1.0))
+        Ok(clamp(density / self.rest_density, 0.0, 1.0))
     }
 
     /// Whether a cell is solid.

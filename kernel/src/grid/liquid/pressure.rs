@@ -33,7 +33,8 @@ pub(super) fn surface_weight(wet: &CellSlot, dry: &CellSlot, half_full: f32) -> 
     let per_half = 1.0 / half_full;
     let depth = 1.0 - sqrt(positive_part(2.0 - wet.density * per_half));
     let height = 1.0 - sqrt(positive_part(dry.density * per_half));
-    1.0 + positive_part(height) / max(depth, 0.05)
+    // The floor bounds the weight. A higher one makes liquid tremble when its level lies on a row of centres.
+    1.0 + positive_part(height) / max(depth, 0.01)
 }
 
 impl Liquid<'_> {
