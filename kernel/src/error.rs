@@ -8,6 +8,8 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
+// A whole word for the tag lets an error be copied by words, without a call.
+#[repr(u32)]
 pub enum Error {
     /// NaN or infinity.
     NotFinite(&'static str),
@@ -40,6 +42,7 @@ pub enum Error {
 /// One of the buffers of a world's store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u32)]
 #[non_exhaustive]
 pub enum Buffer {
     /// One slot for each body.
@@ -99,16 +102,32 @@ pub(crate) mod check {
     use super::Error;
     use crate::math::{Rotation, Vector};
 
+    // The tests stand apart from the values, so that a call site holds one call and one branch.
+    #[inline(always)]
     pub fn finite<V: Vector>(value: V, name: &'static str) -> Result<V, Error> {
-        if value.is_finite() { Ok(value) } else { Err(Error::NotFinite(name)) }
+        #[inline(never)]
+        fn test<V: Vector>(value: V, name: &'static str) -> Result<(), Error> {
+            if value.is_finite() { Ok(()) } else { Err(Error::NotFinite(name)) }
+        }
+        test(value, name).map(|()| value)
     }
 
+    #[inline(always)]
     pub fn positive(value: f32, name: &'static str) -> Result<f32, Error> {
-        if finite(value, name)? > 0.0 { Ok(value) } else { Err(Error::NotPositive(name)) }
+        #[inline(never)]
+        fn test(value: f32, name: &'static str) -> Result<(), Error> {
+            if finite(value, name)? > 0.0 { Ok(()) } else { Err(Error::NotPositive(name)) }
+        }
+        test(value, name).map(|()| value)
     }
 
+    #[inline(always)]
     pub fn not_negative(value: f32, name: &'static str) -> Result<f32, Error> {
-        if finite(value, name)? >= 0.0 { Ok(value) } else { Err(Error::Negative(name)) }
+        #[inline(never)]
+        fn test(value: f32, name: &'static str) -> Result<(), Error> {
+            if finite(value, name)? >= 0.0 { Ok(()) } else { Err(Error::Negative(name)) }
+        }
+        test(value, name).map(|()| value)
     }
 
     pub fn direction<V: Vector>(value: V, name: &'static str) -> Result<V, Error> {

@@ -165,6 +165,8 @@ pub mod flag {
     pub const RESTLESS: u32 = 1 << 22;
     /// It has just gone non-finite.
     pub const FAULTY: u32 = 1 << 23;
+    /// It is kinematic and moves, so what it touches stays awake.
+    pub const DRIVING: u32 = 1 << 24;
     pub const OF_A_STEP: u32 = !0 << 16;
 }
 
@@ -433,7 +435,7 @@ impl<D: Dim> BodySlot<D> {
     }
 
     /// Where `shift` takes it.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn shifted_pose(&self) -> Pose<D> {
         let rotation = self.pose.rotation.turned(self.shift.angular);
         let mut moved = self.shift.linear;

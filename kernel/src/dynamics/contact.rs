@@ -122,7 +122,7 @@ impl<D: Dim> Contact<D> {
     }
 
     /// The point with the least separation.
-    #[inline(always)]
+    #[inline(never)]
     pub fn deepest(&self) -> &Point<D> {
         let first = &self.points.as_ref()[0];
         self.points().skip(1).fold(first, |best, point| if point.separation < best.separation { point } else { best })
@@ -139,7 +139,7 @@ impl<D: Dim> Contact<D> {
     }
 
     /// Whether the solver takes it, and it has pushed or has a point no more than `gap` apart.
-    #[inline(always)]
+    #[inline(never)]
     pub fn is_within(&self, gap: f32) -> bool {
         self.active != 0 && self.points().any(|point| is_positive(point.total) || point.separation <= gap)
     }
@@ -164,7 +164,7 @@ impl<D: Dim> Contact<D> {
     }
 
     /// How fast, or how far, two motions separate a point.
-    #[inline(always)]
+    #[inline(never)]
     pub fn opening(&self, point: &Point<D>, a: &Twist<D>, b: &Twist<D>) -> f32 {
         (b.linear - a.linear).dot(self.normal) - a.angular.dot(self.lever_gap)
             + (b.angular - a.angular).dot(point.lever)
@@ -208,7 +208,7 @@ impl<D: Dim> Contact<D> {
         }
         (self.normal, self.lever_gap, self.count, self.active) = (normal, lever_gap, manifold.count, manifold.count);
 
-        let points = self.points.as_mut().get_mut(..manifold.count.into()).unwrap_or_default();
+        let points = leading(self.points.as_mut(), manifold.count);
         inherit(points, old);
         let (arm, radius) = center_of_pressure(points, arms.as_ref(), slop);
         self.friction.place(&Patch { normal, arms: [arm + frame.between, arm], mobility, radius, immobile });
@@ -221,12 +221,15 @@ impl<D: Dim> Contact<D> {
         bodies: &mut [BodySlot<D>],
         work: impl FnOnce(&mut Self, &mut BodyPair<D>, [&BodySlot<D>; 2]) -> bool,
     ) {
-        let Ok([a, b]) = bodies.get_disjoint_mut(self.ends.bodies.map(usize::from)) else { return };
+        let (first, second) = (usize::from(self.ends.bodies[0]), usize::from(self.ends.bodies[1]));
+        let (Some(a), Some(b)) = (bodies.get(first), bodies.get(second)) else { return };
         let mut pair = BodyPair::of(a, b);
         if work(self, &mut pair, [a, b]) {
-            b.velocity = pair.b;
+            if let Some(b) = bodies.get_mut(second) {
+                b.velocity = pair.b;
+            }
             // Nothing is stored in a body that does not yield, so that no NaN can spread through the ground.
-            if self.partner == Partner::Dynamic {
+            if let Some(a) = bodies.get_mut(first).filter(|_| self.partner == Partner::Dynamic) {
                 a.velocity = pair.a;
             }
         }
@@ -236,7 +239,7 @@ impl<D: Dim> Contact<D> {
     #[inline(always)]
     pub fn warm_start(&mut self, bodies: &mut [BodySlot<D>], tuning: &Tuning) {
         let (mut load, mut moment) = (0.0, D::Angular::ZERO);
-        for point in self.points.as_mut().iter_mut().take(self.active.into()) {
+        for point in leading(self.points.as_mut(), self.active) {
             let s = point.separation;
             point.allowed =
                 if is_positive(s) { s * tuning.per_dt } else { max(s * tuning.beta, -tuning.max_push_speed) };
@@ -264,7 +267,7 @@ impl<D: Dim> Contact<D> {
         let normal = self.normal;
         let (along_a, along_b) = (pair.mobility_a.linear.mul_each(normal), pair.mobility_b.linear.mul_each(normal));
         let mut changed = false;
-        for point in self.points.as_mut().iter_mut().take(self.active.into()) {
+        for point in leading(self.points.as_mut(), self.active) {
             let (lever_a, lever_b) = (point.lever + self.lever_gap, point.lever);
             let turning = pair.b.angular.dot(lever_b) - pair.a.angular.dot(lever_a);
             if let Some(impulse) = change(point, (pair.b.linear - pair.a.linear).dot(normal) + turning) {
@@ -347,11 +350,13 @@ impl<D: Dim> Contact<D> {
     /// `pull` is the free acceleration of approach. A velocity lags its position by half a substep, and the bodies
     /// have fallen some way since the step began: without both corrections an elastic ball would not keep its height.
     pub fn aim_bounce(&mut self, [a, b]: [&BodySlot<D>; 2], restitution: f32, pull: f32, tuning: &Tuning) -> bool {
-        let (old, lag, mut bounced) = (*self, 0.5 * pull * tuning.h, false);
-        for point in self.points.as_mut().iter_mut().take(self.active.into()) {
-            let approach = -old.opening(point, &a.initial, &b.initial);
-            if approach >= tuning.bounce_threshold && is_positive(point.total) {
-                let (speed, fallen) = (approach + lag, -old.opening(point, &a.shift, &b.shift));
+        let (lag, mut bounced) = (0.5 * pull * tuning.h, false);
+        for i in 0..usize::from(self.active) {
+            let Some(point) = self.points.as_ref().get(i) else { break };
+            let approach = -self.opening(point, &a.initial, &b.initial);
+            let (speed, fallen) = (approach + lag, -self.opening(point, &a.shift, &b.shift));
+            let hit = approach >= tuning.bounce_threshold && is_positive(point.total);
+            if let Some(point) = self.points.as_mut().get_mut(i).filter(|_| hit) {
                 point.allowed = -restitution * sqrt(positive_part(speed * speed + 2.0 * pull * fallen)) - lag;
                 (point.impulse, bounced) = (0.0, true);
             }
@@ -361,6 +366,11 @@ impl<D: Dim> Contact<D> {
         }
         bounced
     }
+}
+
+#[inline(always)]
+fn leading<T>(items: &mut [T], count: u8) -> &mut [T] {
+    items.get_mut(..count.into()).unwrap_or_default()
 }
 
 /// The impulse that gives a point its allowed speed, short of pulling over the step as a whole.

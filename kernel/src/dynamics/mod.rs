@@ -13,5 +13,5 @@ pub use body::{Axes, BodySlot, BodyType};
 pub(crate) use body::{NONE, Twist};
 pub use dim::Dim;
 pub(crate) use flags::Flags;
-pub(crate) use pair::{BodyPair, Mobility};
+pub(crate) use pair::{BodyPair, Mobility, two_mut};
 pub(crate) use tuning::{PUSH_SHARE, Tuning};

@@ -48,3 +48,11 @@ impl<D: Dim> BodyPair<D> {
         Self { a: a.velocity, b: b.velocity, mobility_a: a.mobility, mobility_b: b.mobility }
     }
 }
+
+/// Two different slots of a buffer.
+#[inline(never)]
+pub fn two_mut<T>(slots: &mut [T], first: usize, second: usize) -> Option<[&mut T; 2]> {
+    let (low, high) = slots.split_at_mut_checked(first.max(second))?;
+    let (low, high) = (low.get_mut(first.min(second))?, high.first_mut()?);
+    Some(if first < second { [low, high] } else { [high, low] })
+}

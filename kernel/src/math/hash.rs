@@ -15,6 +15,7 @@ impl Hasher {
     }
 
     /// FNV-1a by words. The rotation carries high bits down, so that two flipped signs do not cancel.
+    #[inline(never)]
     pub const fn word(&mut self, word: u32) {
         self.0 = (self.0 ^ word as u64).wrapping_mul(0x0100_0000_01b3).rotate_left(29);
     }

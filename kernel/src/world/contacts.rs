@@ -5,9 +5,9 @@
 
 use super::World;
 use super::event::Event;
-use crate::dynamics::Dim;
 use crate::dynamics::body::flag as body_flag;
 use crate::dynamics::contact::{Contact, Ends, NO_CONTACT, Partner, flag};
+use crate::dynamics::{Dim, two_mut};
 use crate::error::Buffer;
 
 #[derive(Clone, Copy)]
@@ -104,7 +104,7 @@ impl<'a, D: Dim> Contacts<'a, D> {
 
     #[inline(never)]
     fn swap(&mut self, a: usize, b: usize) {
-        if let Ok([a, b]) = self.slots.get_disjoint_mut([a, b]) {
+        if let Some([a, b]) = two_mut(self.slots, a, b) {
             core::mem::swap(a, b);
         }
     }
@@ -209,9 +209,7 @@ impl<D: Dim> World<'_, D> {
     fn fill_hole(&mut self, hole: usize, from: usize) -> usize {
         if hole != from {
             self.relink(from, hole as u32);
-            if let Ok([hole, from]) = self.contacts.slots.get_disjoint_mut([hole, from]) {
-                *hole = *from;
-            }
+            self.contacts.swap(hole, from);
         }
         from
     }

@@ -42,6 +42,7 @@ impl<'a, D: Dim> Events<'a, D> {
         index.checked_sub(self.slots.len()).unwrap_or(index)
     }
 
+    #[inline(never)]
     fn push(&mut self, event: &Event<D>) {
         if let Some(slot) = self.slots.get_mut(self.wrap(self.len)) {
             slot.0 = *event;

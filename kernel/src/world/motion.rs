@@ -8,13 +8,13 @@ use super::sweep::Targets;
 use super::{Gravity, World};
 use crate::dynamics::body::flag;
 use crate::dynamics::{BodySlot, BodyType, Dim, Tuning, Twist};
-use crate::math::{Rotation, Vector, min};
+use crate::math::{Vector, min};
 
 /// A travelling body's boxes are hung anew in the tree each time that it has looked this often.
 const LOOKS_PER_INSERTION: u8 = 16;
 
 /// Works out what forces will do to a body, and leaves in `shift` where they would take it.
-#[inline(always)]
+#[inline(never)]
 fn predict<D: Dim>(body: &mut BodySlot<D>, gravity: &Gravity<D>, tuning: &Tuning) {
     if body.is_dynamic() && !body.flags.has(flag::DISABLED) {
         let pull = match *gravity {
@@ -30,6 +30,7 @@ fn predict<D: Dim>(body: &mut BodySlot<D>, gravity: &Gravity<D>, tuning: &Tuning
         let aimed = body.flags.has(flag::AIMED);
         body.flags.clear(flag::AIMED);
         body.flags.put(flag::ARRIVED, aimed);
+        body.flags.put(flag::DRIVING, body.velocity != Twist::ZERO);
         body.previous = Twist::ZERO;
     }
     body.shift = body.velocity * tuning.dt + body.previous * tuning.fall_time;
@@ -82,12 +83,8 @@ impl<D: Dim> World<'_, D> {
         body.looks = body.looks.wrapping_add(1);
         // The slot's number spreads the insertions of bodies that move together over the steps.
         let anew = body.looks.wrapping_add(index as u8).is_multiple_of(LOOKS_PER_INSERTION);
-        let (pose, shift, room) = (body.pose, body.shift.linear, room + body.swing());
-        self.each_shape_of(index, |world, shape| {
-            if let Some(aabb) = world.shape_aabb(shape, &pose) {
-                world.set_box(shape, &aabb.swept(shift).grown(room), anew);
-            }
-        });
+        let (shift, room) = (body.shift.linear, room + body.swing());
+        self.set_boxes(index, shift, room, anew);
     }
 
     /// Moves each body by its `shift`, or as far as the level lets a fast one go.
@@ -107,20 +104,19 @@ impl<D: Dim> World<'_, D> {
         if body.kind == BodyType::Static || body.flags.has(flag::DISABLED | flag::FAULTY) {
             return None;
         }
-        let (mut pose, mut span, mut boxed) = (body.shifted_pose(), body.shift.span(body.turn_radius), None);
-        if span > body.safe_motion && body.is_dynamic() && !body.flags.has(flag::CCD) {
-            let in_the_open = body.flags.has(flag::IN_THE_OPEN);
-            boxed = Some(self.boxes_hold(index, &pose));
-            if !(in_the_open && boxed == Some(true)) && self.sweep(index, Targets::Static) {
-                let body = self.body_at(index)?;
-                (pose, span, boxed) = (body.shifted_pose(), body.shift.span(body.turn_radius), None);
-            }
-        } else if span > 0.5 * tuning.margin {
-            boxed = Some(self.boxes_hold(index, &pose));
+        // A fast body that stays in boxes which held no static shape needs no sweep.
+        let (mut pose, mut span) = (body.shifted_pose(), body.shift.span(body.turn_radius));
+        let fast = span > body.safe_motion && body.is_dynamic() && !body.flags.has(flag::CCD);
+        let in_the_open = body.flags.has(flag::IN_THE_OPEN);
+        let mut boxed = (!fast && body.travel + span <= 0.5 * tuning.margin) || self.boxes_hold(index, &pose);
+        if fast && !(in_the_open && boxed) && self.sweep(index, Targets::Static) {
+            let body = self.body_at(index)?;
+            (pose, span, boxed) = (body.shifted_pose(), body.shift.span(body.turn_radius), false);
         }
 
         let (body, tuning) = (self.bodies.get_mut(usize::from(index))?, &self.tuning);
-        if !(pose.position.is_finite() && pose.rotation.is_finite()) {
+        // The shift is finite and bounded, so only a body at the very edge of `f32` fails here.
+        if !pose.position.is_finite() {
             body.flags.set(flag::FAULTY);
             return None;
         }
@@ -132,7 +128,7 @@ impl<D: Dim> World<'_, D> {
             body.quiet_time = if body.is_quiet(tuning) { body.quiet_time + tuning.dt } else { 0.0 };
             self.recheck_islands |= !was_ready && body.quiet_time > tuning.sleep_time;
         }
-        if body.travel > 0.5 * tuning.margin && !boxed.unwrap_or_else(|| self.boxes_hold(index, &pose)) {
+        if !boxed {
             self.fit_boxes(index);
         }
         Some(())
@@ -176,7 +172,7 @@ impl<D: Dim> BodySlot<D> {
         if !self.flags.has(flag::CAN_SLEEP) || self.flags.has(flag::RESTLESS) {
             return false;
         } else if !self.is_dynamic() {
-            return self.velocity == Twist::ZERO;
+            return !self.flags.has(flag::DRIVING);
         }
         let slower = |motion: &Twist<D>, limit: f32| {
             let turning = motion.angular * self.outer_radius;

@@ -7,7 +7,7 @@ use crate::collide::pair;
 use crate::collide::tree::Tree;
 use crate::dynamics::body::flag as body_flag;
 use crate::dynamics::contact::{Contact, Ends, Frame, Partner, flag};
-use crate::dynamics::{BodySlot, BodyType, Dim, NONE, Twist};
+use crate::dynamics::{BodySlot, BodyType, Dim, NONE};
 use crate::math::{Pose, Vector, is_positive, min};
 
 /// A one-way shape blocks along normals whose cosine with its side exceeds this.
@@ -22,10 +22,10 @@ pub struct Couple<'w, 'a, D: Dim> {
 impl<'w, 'a, D: Dim> Couple<'w, 'a, D> {
     #[inline(always)]
     pub fn of(bodies: &'w [BodySlot<D>], shapes: &'w [super::ShapeSlot<'a, D>], ends: Ends) -> Option<Self> {
-        let ([a, b], [first, second]) = (ends.bodies.map(usize::from), ends.shapes.map(usize::from));
+        let Ends { bodies: [a, b], shapes: [first, second] } = ends;
         Some(Self {
-            bodies: [bodies.get(a)?, bodies.get(b)?],
-            parts: [&shapes.get(first)?.part, &shapes.get(second)?.part],
+            bodies: [bodies.get(usize::from(a))?, bodies.get(usize::from(b))?],
+            parts: [&shapes.get(usize::from(first))?.part, &shapes.get(usize::from(second))?.part],
         })
     }
 
@@ -48,7 +48,7 @@ impl<'w, 'a, D: Dim> Couple<'w, 'a, D> {
     }
 
     /// Whether a one-way shape lets the other through, given the normal out of the first.
-    #[inline(always)]
+    #[inline(never)]
     pub fn is_from_behind(&self, normal: D::Vector) -> bool {
         let behind = |i: usize, normal: D::Vector| {
             let side =
@@ -123,15 +123,16 @@ impl<'a, D: Dim> World<'a, D> {
     /// Has the bodies of a solid contact take part in the substeps. Returns whether either has moved.
     #[inline(always)]
     pub(super) fn note_constraint(&mut self, bodies: [u16; 2], partner: Partner) -> bool {
-        let Ok([a, b]) = self.bodies.get_disjoint_mut(bodies.map(usize::from)) else { return false };
-        if partner != Partner::Sensor {
-            a.flags.set(body_flag::CONSTRAINED);
-            b.flags.set(body_flag::CONSTRAINED);
-            if partner == Partner::Kinematic && a.velocity != Twist::ZERO {
-                b.flags.set(body_flag::RESTLESS);
-            }
+        let mut mark = if partner == Partner::Sensor { 0 } else { body_flag::CONSTRAINED };
+        let Some(a) = self.body_at_mut(bodies[0]) else { return false };
+        a.flags.set(mark);
+        let first_flags = a.flags.0;
+        if partner == Partner::Kinematic && first_flags & body_flag::DRIVING != 0 {
+            mark |= body_flag::RESTLESS;
         }
-        (a.flags.0 | b.flags.0) & body_flag::MOVED != 0
+        let Some(b) = self.body_at_mut(bodies[1]) else { return false };
+        b.flags.set(mark);
+        (first_flags | b.flags.0) & body_flag::MOVED != 0
     }
 
     /// From last to first, so that a contact which fills the place of one that ends has had its turn.
@@ -162,7 +163,7 @@ impl<'a, D: Dim> World<'a, D> {
 
     #[inline(always)]
     fn look_around(&mut self, body: u16, own: u16) -> Option<()> {
-        let (bounds, mut walk) = (Tree::bounds(self.shapes, own)?, self.tree.walk());
+        let (bounds, mut walk) = (*Tree::bounds(self.shapes, own)?, self.tree.walk());
         while let Some(other) = walk.next_in(self.shapes, &bounds) {
             let neighbour = self.body_at(self.shape_at(other)?.body)?;
             // A body that has yet to look will find this one.
@@ -211,7 +212,7 @@ impl<'a, D: Dim> World<'a, D> {
         (b_in_a, frame): (&Pose<D>, &Frame<D>),
         tolerance: Tolerance,
     ) -> Option<()> {
-        let [a, b] = self.couple(ends)?.parts.map(|part| part.shape);
+        let [&Attached { shape: a, .. }, &Attached { shape: b, .. }] = self.couple(ends)?.parts;
         let stale = |(_, contact): &(usize, &Contact<D>)| !contact.flags.has(flag::FRESH);
         pair::manifolds(&a, &b, b_in_a, tolerance, &mut |manifold| {
             let (normal, mut best) = (frame.normal(manifold), (0.7, None));

@@ -8,7 +8,7 @@ use crate::collide::tree::{self, Bounds, Node};
 use crate::dynamics::contact::NO_CONTACT;
 use crate::dynamics::{Dim, NONE};
 use crate::error::{Error, check};
-use crate::math::{Pose, Rotation, Vector};
+use crate::math::{Aabb, Pose, Rotation, Vector};
 
 /// A part whose options are checked and filled in.
 #[derive(Clone, Copy)]
@@ -29,6 +29,7 @@ pub struct Attached<'a, D: Dim> {
 }
 
 /// Friction and restitution, with −0 made 0 and a bound that keeps their products finite.
+#[inline(never)]
 pub fn coefficient(value: f32, name: &'static str) -> Result<f32, Error> {
     check::not_negative(value, name).map(|value| crate::math::min(value.abs(), 1e15))
 }
@@ -63,6 +64,16 @@ impl<'a, D: Dim> Attached<'a, D> {
     #[inline(never)]
     fn offset_pose(&self, body: &Pose<D>) -> Pose<D> {
         *body * self.pose
+    }
+
+    #[inline(never)]
+    pub fn aabb_at(&self, body: &Pose<D>) -> Aabb<D> {
+        self.shape.aabb(&self.pose_at(body))
+    }
+
+    #[inline(never)]
+    pub fn swept_bounds(&self, body: &Pose<D>, shift: D::Vector, room: f32) -> Bounds<D> {
+        Bounds::of(&self.aabb_at(body).swept(shift).grown(room))
     }
 
     /// The side that it blocks, in the world's frame.
@@ -180,7 +191,7 @@ impl<'a, D: Dim> World<'a, D> {
             Some((last, _)) => self.shapes.get_mut(usize::from(last))?.next = index,
             None => owner.first_shape = index,
         }
-        let bounds = Bounds::of(&part.shape.aabb(&part.pose_at(&owner.pose)));
+        let bounds = Bounds::of(&part.aabb_at(&owner.pose));
         self.tree.insert(self.shapes, index, &bounds);
         Some(number)
     }

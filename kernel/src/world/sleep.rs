@@ -6,7 +6,7 @@
 use super::World;
 use crate::dynamics::body::flag;
 use crate::dynamics::contact::{Contact, Partner};
-use crate::dynamics::{BodySlot, BodyType, Dim, NONE};
+use crate::dynamics::{BodySlot, BodyType, Dim, NONE, two_mut};
 
 impl<D: Dim> World<'_, D> {
     #[inline(always)]
@@ -103,7 +103,7 @@ impl<D: Dim> World<'_, D> {
     /// Both bodies must be awake.
     pub(super) fn join_islands(&mut self, [a, b]: [u16; 2]) {
         let (a, b) = (self.island_of(a), self.island_of(b));
-        let Ok([root, other]) = self.bodies.get_disjoint_mut([a.min(b), a.max(b)].map(usize::from)) else { return };
+        let Some([root, other]) = two_mut(self.bodies, a.min(b).into(), a.max(b).into()) else { return };
         other.island = a.min(b);
         root.flags.set(other.flags.0 & flag::RESTLESS);
     }
@@ -142,7 +142,7 @@ impl<D: Dim> World<'_, D> {
             restless
         });
         while let Some(root) = self.body_at(waiting).map(|body| body.island) {
-            let Ok([body, root]) = self.bodies.get_disjoint_mut([waiting, root].map(usize::from)) else { break };
+            let Some([body, root]) = two_mut(self.bodies, waiting.into(), root.into()) else { break };
             waiting = core::mem::replace(&mut body.next, core::mem::replace(&mut root.next, waiting));
         }
     }

@@ -26,42 +26,34 @@ pub(crate) struct ShapeView<'w, 'a, D: Dim> {
 }
 
 impl<'a, D: Dim> World<'a, D> {
-    /// The least box around a shape, with its body at `pose`.
-    #[inline(never)]
-    pub(super) fn shape_aabb(&self, shape: u16, pose: &Pose<D>) -> Option<Aabb<D>> {
-        self.shape_at(shape).map(|slot| slot.part.shape.aabb(&slot.part.pose_at(pose)))
-    }
-
-    /// `anew` seeks a better place in the tree for it.
-    #[inline(never)]
-    pub(super) fn set_box(&mut self, shape: u16, aabb: &Aabb<D>, anew: bool) {
-        let bounds = Bounds::of(aabb);
-        if anew {
-            self.tree.remove(self.shapes, shape);
-            self.tree.insert(self.shapes, shape, &bounds);
-        } else {
-            Tree::resize(self.shapes, shape, &bounds);
-        }
-    }
-
     /// Whether a body's boxes would hold its shapes at `pose`.
     #[inline(never)]
     pub(super) fn boxes_hold(&self, body: u16, pose: &Pose<D>) -> bool {
-        self.shapes_of(body).all(|(index, _)| {
-            let both = Tree::bounds(self.shapes, index).zip(self.shape_aabb(index, pose));
-            both.is_some_and(|(bounds, aabb)| bounds.contains(&Bounds::of(&aabb)))
+        self.shapes_of(body).all(|(index, slot)| {
+            let needed = Bounds::of(&slot.part.aabb_at(pose));
+            Tree::bounds(self.shapes, index).is_some_and(|bounds| bounds.contains(&needed))
         })
     }
 
-    /// Makes a body's boxes hold its shapes where they are now.
+    /// Makes a body's boxes hold its shapes as they go on by `shift`, with `room` to spare. `anew` seeks better places
+    /// for them in the tree, as a box that has left its old one does in any case.
     #[inline(never)]
-    pub(super) fn fit_boxes(&mut self, body: u16) {
-        let Some(pose) = self.body_at(body).map(|body| body.pose) else { return };
+    pub(super) fn set_boxes(&mut self, body: u16, shift: D::Vector, room: f32, anew: bool) {
         self.each_shape_of(body, |world, index| {
-            if let Some((old, aabb)) = Tree::bounds(world.shapes, index).zip(world.shape_aabb(index, &pose)) {
-                world.set_box(index, &aabb, !old.overlaps(&Bounds::of(&aabb)));
+            let (Some(body), Some(slot)) = (world.body_at(body), world.shape_at(index)) else { return };
+            let bounds = slot.part.swept_bounds(&body.pose, shift, room);
+            if anew || Tree::bounds(world.shapes, index).is_some_and(|old| !old.overlaps(&bounds)) {
+                world.tree.remove(world.shapes, index);
+                world.tree.insert(world.shapes, index, &bounds);
+            } else {
+                Tree::resize(world.shapes, index, &bounds);
             }
         });
+    }
+
+    /// Makes a body's boxes hold its shapes where they are now.
+    pub(super) fn fit_boxes(&mut self, body: u16) {
+        self.set_boxes(body, D::Vector::ZERO, 0.0, false);
     }
 
     /// After the program has moved or reshaped a body.
@@ -148,7 +140,7 @@ impl<'a, D: Dim> World<'a, D> {
             .filter(|&body| self.body(self.id_of(body)).is_ok())
             .flat_map(|body| self.shapes_of(body))
         {
-            let (Some(bounds), mut walk) = (Tree::bounds(self.shapes, own), self.tree.walk()) else { continue };
+            let (Some(&bounds), mut walk) = (Tree::bounds(self.shapes, own), self.tree.walk()) else { continue };
             while let Some(other) = walk.next_in(self.shapes, &bounds) {
                 let solid =
                     self.classify([own, other]).filter(|&(_, partner)| own < other && partner != Partner::Sensor);

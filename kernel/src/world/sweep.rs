@@ -5,10 +5,9 @@ use super::World;
 use super::shapes::Attached;
 use crate::collide::convex::Sweep;
 use crate::collide::pair;
-use crate::collide::tree::Bounds;
 use crate::dynamics::body::flag;
 use crate::dynamics::contact::{self, Ends, Partner};
-use crate::dynamics::{BodySlot, Dim};
+use crate::dynamics::{BodySlot, Dim, two_mut};
 use crate::math::{Pose, Rotation, max, min};
 
 /// What a body is swept against.
@@ -51,8 +50,8 @@ impl<D: Dim> World<'_, D> {
         let (start, shift, swing) = (body.pose, body.shift.linear, body.swing());
         let mut first = (1.0, None);
         self.each_shape_of(index, |world, own| {
-            let Some(aabb) = world.shape_aabb(own, &start) else { return };
-            let (bounds, mut walk) = (Bounds::of(&aabb.swept(shift).grown(swing)), world.tree.walk());
+            let Some(slot) = world.shape_at(own) else { return };
+            let (bounds, mut walk) = (slot.part.swept_bounds(&start, shift, swing), world.tree.walk());
             while let Some(other) = walk.next_in(world.shapes, &bounds) {
                 let Some((ends, partner)) = world.classify([own, other]) else { continue };
                 let kind = match partner {
@@ -107,7 +106,7 @@ impl<D: Dim> World<'_, D> {
     /// other, whose path stays as it is.
     #[inline(never)]
     fn stop_short(&mut self, ends: Ends, t: f32) -> Option<()> {
-        let [a, b] = self.bodies.get_disjoint_mut(ends.bodies.map(usize::from)).ok()?;
+        let [a, b] = two_mut(self.bodies, ends.bodies[0].into(), ends.bodies[1].into())?;
         let a_yields = a.is_dynamic() && a.flags.has(flag::CCD);
         let (rider, carrier) = if a_yields { (a, b) } else { (b, a) };
         let both = a_yields && carrier.flags.has(flag::CCD);

@@ -28,11 +28,21 @@ const fn reorder(bits: i32) -> i32 {
     bits ^ ((bits >> 31) as u32 >> 1) as i32
 }
 
+// The axes are written out here, because a build for size would leave loops over them as loops.
 #[inline(always)]
-fn keys<D: TreeDim>(mut key: impl FnMut(usize) -> i32) -> D::Keys {
+fn keys<D: TreeDim>(key: impl Fn(usize) -> i32) -> D::Keys {
     let mut keys = D::NO_KEYS;
-    keys.as_mut().iter_mut().enumerate().for_each(|(i, slot)| *slot = key(i));
+    match keys.as_mut() {
+        [x, y] => [*x, *y] = [key(0), key(1)],
+        [x, y, z] => [*x, *y, *z] = [key(0), key(1), key(2)],
+        _ => {}
+    }
     keys
+}
+
+#[inline(always)]
+fn on_every_axis<D: TreeDim>(holds: impl Fn(usize) -> bool) -> bool {
+    holds(0) && holds(1) && (!D::IS_3D || holds(2))
 }
 
 #[inline(always)]
@@ -42,7 +52,7 @@ fn key<D: TreeDim>(keys: &D::Keys, i: usize) -> i32 {
 
 #[inline(always)]
 fn all_at_most<D: TreeDim>(a: &D::Keys, b: &D::Keys) -> bool {
-    (0..D::Vector::LEN).all(|i| key::<D>(a, i) <= key::<D>(b, i))
+    on_every_axis::<D>(|i| key::<D>(a, i) <= key::<D>(b, i))
 }
 
 #[derive(Clone, Copy)]
@@ -55,12 +65,16 @@ impl<D: TreeDim> Bounds<D> {
     pub const ZEROED: Self = Self { min: D::NO_KEYS, max: D::NO_KEYS };
 
     /// A coordinate that has left the range of `f32` becomes the farthest that is in it, so no NaN gets in.
-    #[inline]
+    #[inline(never)]
     pub fn of(aabb: &Aabb<D>) -> Self {
-        let convert = |v: D::Vector, beyond: f32| {
-            keys::<D>(|i| reorder(if v.get(i).is_finite() { v.get(i) } else { beyond }.to_bits() as i32))
-        };
-        Self { min: convert(aabb.min, f32::MIN), max: convert(aabb.max, f32::MAX) }
+        #[inline(always)]
+        fn convert(x: f32, beyond: f32) -> i32 {
+            reorder(if x.is_finite() { x.to_bits() } else { beyond.to_bits() } as i32)
+        }
+        Self {
+            min: keys::<D>(|i| convert(aabb.min.get(i), f32::MIN)),
+            max: keys::<D>(|i| convert(aabb.max.get(i), f32::MAX)),
+        }
     }
 
     #[inline(always)]
@@ -81,7 +95,7 @@ impl<D: TreeDim> Bounds<D> {
 
     #[inline(always)]
     pub fn equals(&self, other: &Self) -> bool {
-        let same = |a, b| (0..D::Vector::LEN).all(|i| key::<D>(a, i) == key::<D>(b, i));
+        let same = |a, b| on_every_axis::<D>(|i| key::<D>(a, i) == key::<D>(b, i));
         same(&self.min, &other.min) && same(&self.max, &other.max)
     }
 

@@ -26,6 +26,10 @@ impl Edge {
         Self(node << 1)
     }
 
+    fn both_of(node: u16) -> impl Iterator<Item = Self> {
+        (0..2).map(move |side| Self(node << 1 | side))
+    }
+
     const fn node(self) -> u16 {
         self.0 >> 1
     }
@@ -82,7 +86,7 @@ struct Branch<D: TreeDim> {
     bounds: Bounds<D>,
 }
 
-#[inline(always)]
+#[inline(never)]
 fn branch<D: TreeDim, S: Slot<D>>(slots: &[S], edge: Edge) -> Option<Branch<D>> {
     node(slots, edge.node()).map(|node| Branch { child: node.children[edge.side()], bounds: node.bounds[edge.side()] })
 }
@@ -119,13 +123,13 @@ fn refit<D: TreeDim, S: Slot<D>>(slots: &mut [S], mut edge: Edge, bounds: &Bound
 fn rotate<D: TreeDim, S: Slot<D>>(slots: &mut [S], number: u16) -> Option<()> {
     let top = node(slots, number)?;
     let (mut gain, mut best) = (0.0, None);
-    for edge in [Edge::first_of(number), Edge::first_of(number).sibling()] {
+    for edge in Edge::both_of(number) {
         let child = top.children[edge.side()];
         if child & LEAF != 0 {
             continue;
         }
         let (middle, girth) = (node(slots, child)?, top.bounds[edge.side()].girth());
-        for kept in [Edge::first_of(child), Edge::first_of(child).sibling()] {
+        for kept in Edge::both_of(child) {
             let saved = girth - middle.bounds[kept.side()].girth_with(&top.bounds[edge.sibling().side()]);
             if saved > gain {
                 (gain, best) = (saved, Some((edge, kept.sibling())));
@@ -181,15 +185,18 @@ impl Tree {
         let own = bounds.girth();
         while child & LEAF == 0 {
             let node = node(slots, child)?;
-            let [(first, first_girth), (second, second_girth)] = [0, 1].map(|side| {
-                let (joined, alone) = (node.bounds[side].girth_with(bounds), node.bounds[side].girth());
-                (if node.children[side] & LEAF == 0 { joined - alone + own } else { joined }, alone)
-            });
-            if girth < first && girth < second {
+            let (above, mut least) = (edge, girth);
+            for below in Edge::both_of(child) {
+                let branch = &node.bounds[below.side()];
+                let (joined, alone) = (branch.girth_with(bounds), branch.girth());
+                let cost = if node.children[below.side()] & LEAF == 0 { joined - alone + own } else { joined };
+                if cost <= least {
+                    (edge, least, girth) = (below, cost, alone);
+                }
+            }
+            if edge == above {
                 break;
             }
-            edge = Edge::first_of(child);
-            (edge, girth) = if second < first { (edge.sibling(), second_girth) } else { (edge, first_girth) };
             child = node.children[edge.side()];
         }
         Some(edge)
@@ -225,8 +232,9 @@ impl Tree {
     }
 
     #[inline(always)]
-    pub fn bounds<D: TreeDim, S: Slot<D>>(slots: &[S], leaf: u16) -> Option<Bounds<D>> {
-        branch(slots, node(slots, leaf)?.leaf).map(|branch| branch.bounds)
+    pub fn bounds<D: TreeDim, S: Slot<D>>(slots: &[S], leaf: u16) -> Option<&Bounds<D>> {
+        let edge = node(slots, leaf)?.leaf;
+        node(slots, edge.node()).map(|node| &node.bounds[edge.side()])
     }
 
     #[inline(always)]
