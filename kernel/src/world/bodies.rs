@@ -1,13 +1,13 @@
 //! Adding, finding, replacing and removing bodies.
 
 use super::mass::{Given, Scales};
-use super::part::Surface;
-use super::shapes::Attached;
-use super::{Body, BodyId, BodyMut, BodyRef, Part, World};
+use super::{Body, BodyId, BodyMut, BodyRef, Part, ShapeSlot, World};
 use crate::dynamics::body::flag;
-use crate::dynamics::{BodySlot, Dim};
+use crate::dynamics::{BodySlot, Dim, NONE};
 use crate::error::{Buffer, Error, check};
 use crate::math::{Vector, min};
+
+type Vacate<'a, D> = fn(&mut World<'a, D>, u16, &mut BodySlot<D>);
 
 /// Hands out the lowest free slot of a buffer, so that which slot is taken depends on neither capacity nor history.
 #[derive(Clone, Copy, Debug)]
@@ -37,69 +37,77 @@ impl Pool {
 
 impl<'a, D: Dim> World<'a, D> {
     /// Adds a body. Queries see it at once.
+    #[inline]
     pub fn add_body(&mut self, body: Body<'a, '_, D>) -> Result<BodyId, Error> {
-        if usize::from(self.body_pool.in_use) == self.bodies.len() {
-            return Err(Error::Full(Buffer::Bodies));
-        }
-        let mut state = self.prepare_body(&body, 0)?;
-        let index = self.body_pool.take(self.bodies, |slot| !slot.flags.has(flag::ALIVE));
-        let index = index.ok_or(Error::Full(Buffer::Bodies))?;
-        state.generation = self.body_at(index).map_or(0, |old| old.generation).wrapping_add(1).max(1);
-        state.next = index;
-        self.install_body(index, &state, &body);
-        Ok(self.id_of(index))
+        self.store_body(None, &body).map(|index| self.id_of(index))
     }
 
     /// Puts another body in the place of one, with new shapes, options, pose and velocity. The handle and the joints
     /// stay. What the old shapes touched gets a stop event.
     pub fn replace_body(&mut self, id: BodyId, body: Body<'a, '_, D>) -> Result<(), Error> {
         let index = self.index_of(id)?;
-        let mut state = self.prepare_body(&body, self.shapes_of(index).count())?;
+        self.store_body(Some((index, Self::vacate)), &body).map(drop)
+    }
+
+    /// Takes from a body all that its replacement does not keep.
+    fn vacate(&mut self, index: u16, replacement: &mut BodySlot<D>) {
         self.wake(index);
         self.detach_all(index);
-        let old = self.body_at(index).ok_or(Error::StaleHandle)?;
-        (state.generation, state.next, state.first_joint) = (old.generation, old.next, old.first_joint);
-        state.flags.set(flag::AWAKE);
-        self.install_body(index, &state, &body);
-        Ok(())
+        if let Some(old) = self.body_at(index) {
+            (replacement.generation, replacement.next) = (old.generation, old.next);
+            replacement.first_joint = old.first_joint;
+            replacement.flags.set(flag::AWAKE);
+        }
     }
 
-    /// Checks all that could go wrong in storing a body, once `freed` shapes have made room.
+    /// Checks all that could go wrong, and then stores a body in a free slot, or in one that it is told how to vacate.
+    /// That is a pointer so that a program which replaces nothing does not carry it.
     #[inline(never)]
-    fn prepare_body(&self, body: &Body<'a, '_, D>, freed: usize) -> Result<BodySlot<D>, Error> {
-        let (mut state, mut scales) = (body.checked()?, Scales::new(body.kind));
-        let mut room = self.shapes.len() - usize::from(self.shape_pool.in_use) + freed;
-        for part in body.all_parts() {
-            scales.add(&Attached::new(&part, &body.surface)?);
-            room = room.checked_sub(1).ok_or(Error::Full(Buffer::Shapes))?;
-        }
+    fn store_body(&mut self, old: Option<(u16, Vacate<'a, D>)>, body: &Body<'a, '_, D>) -> Result<u16, Error> {
+        let (mut state, mut scales) = (BodySlot::EMPTY, Scales::new(body.kind));
+        body.write(&mut state)?;
+        body.each_part(&mut |part| scales.add(part))?;
         scales.store(&body.given, &mut state)?;
         state.limit_velocity(self.tuning.max_speed);
-        Ok(state)
-    }
+        let freed = old.map_or(0, |(index, _)| self.shapes_of(index).count());
+        if old.is_none() && usize::from(self.body_pool.in_use) == self.bodies.len() {
+            return Err(Error::Full(Buffer::Bodies));
+        }
+        let needed = usize::from(self.shape_pool.in_use) + usize::from(body.shape.is_some()) + body.parts.len();
+        if needed > self.shapes.len() + freed {
+            return Err(Error::Full(Buffer::Shapes));
+        }
 
-    #[inline(never)]
-    fn install_body(&mut self, index: u16, state: &BodySlot<D>, body: &Body<'a, '_, D>) {
-        if let Some(slot) = self.body_at_mut(index) {
-            *slot = *state;
-        }
-        for part in body.all_parts() {
-            if let Ok(part) = Attached::new(&part, &body.surface) {
-                self.attach(index, &part);
+        let index = match old {
+            Some((index, vacate)) => {
+                vacate(self, index, &mut state);
+                index
             }
-        }
+            None => {
+                let index = self.body_pool.take(self.bodies, |slot| !slot.flags.has(flag::ALIVE)).unwrap_or(NONE);
+                state.generation = self.id_of(index).generation.wrapping_add(1).max(1);
+                state.next = index;
+                index
+            }
+        };
+        *self.body_at_mut(index).ok_or(Error::Full(Buffer::Bodies))? = state;
+        body.each_part(&mut |part| {
+            self.attach(index, part);
+        })?;
         self.refresh_body(index);
+        Ok(index)
     }
 
     /// Gives a body one more shape, and returns the shape's number. Options that the part leaves out have their
     /// defaults.
     pub fn add_part(&mut self, id: BodyId, part: Part<'a, D>) -> Result<usize, Error> {
-        let (index, part) = (self.index_of(id)?, Attached::new(&part, &Surface::UNSET)?);
+        let (index, mut attached) = (self.index_of(id)?, ShapeSlot::EMPTY.part);
+        attached.take(&part.shape, &part.pose, [&part.surface; 2])?;
         if usize::from(self.shape_pool.in_use) == self.shapes.len() {
             return Err(Error::Full(Buffer::Shapes));
         }
-        self.weigh(index, self.mass_inputs(index)?, &|_, part| Ok(*part), Some(&part))?;
-        let number = self.attach(index, &part).ok_or(Error::Full(Buffer::Shapes))?;
+        self.weigh(index, self.mass_inputs(index)?, &|_, part| Ok(*part), Some(&attached))?;
+        let number = self.attach(index, &attached).ok_or(Error::Full(Buffer::Shapes))?;
         self.refresh_body(index);
         Ok(number.into())
     }

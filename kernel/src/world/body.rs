@@ -2,6 +2,7 @@
 
 use super::mass::Given;
 use super::part::{Part, Surface, surface_options};
+use super::shapes::{Attached, ShapeSlot};
 use crate::collide::api::Shape;
 use crate::dynamics::body::flag;
 use crate::dynamics::{Axes, BodySlot, BodyType, Dim, NONE, Twist};
@@ -171,34 +172,38 @@ impl<'a, 'parts, D: Dim> Body<'a, 'parts, D> {
         Self { user_data, ..self }
     }
 
-    pub(super) fn all_parts(&self) -> impl Iterator<Item = Part<'a, D>> {
-        self.shape.map(Part::new).into_iter().chain(self.parts.iter().copied())
+    /// Checks each part in turn, and hands it on with its options filled in.
+    #[inline(never)]
+    pub(super) fn each_part(&self, visit: &mut dyn FnMut(&Attached<'a, D>)) -> Result<(), Error> {
+        let mut attached = ShapeSlot::EMPTY.part;
+        if let Some(shape) = &self.shape {
+            attached.take(shape, &Pose::IDENTITY, [&self.surface; 2])?;
+            visit(&attached);
+        }
+        for part in self.parts {
+            attached.take(&part.shape, &part.pose, [&part.surface, &self.surface])?;
+            visit(&attached);
+        }
+        Ok(())
     }
 
-    /// The body as it is stored, but for its shapes, its mass and its links.
-    pub(super) fn checked(&self) -> Result<BodySlot<D>, Error> {
-        let velocity = Twist {
-            linear: check::finite(self.velocity.linear, "velocity")?,
-            angular: check::finite(self.velocity.angular, "angular_velocity")?,
-        };
-        let mut body = BodySlot {
-            pose: checked_pose(self.pose)?,
-            velocity: if self.kind == BodyType::Static { Twist::ZERO } else { velocity },
-            gravity_scale: check::finite(self.gravity_scale, "gravity_scale")?,
-            linear_damping: check::not_negative(self.linear_damping, "linear_damping")?,
-            angular_damping: check::not_negative(self.angular_damping, "angular_damping")?,
-            user_data: self.user_data,
-            kind: self.kind,
-            lock_translation: self.lock_translation,
-            lock_rotation: self.lock_rotation,
-            first_shape: NONE,
-            first_joint: NONE,
-            ..BodySlot::EMPTY
-        };
+    /// Checks the body, and writes it into an empty slot, but for its shapes, its mass and its links.
+    pub(super) fn write(&self, body: &mut BodySlot<D>) -> Result<(), Error> {
+        check::finite(self.velocity.linear, "velocity")?;
+        check::finite(self.velocity.angular, "angular_velocity")?;
+        body.pose = checked_pose(self.pose)?;
+        body.gravity_scale = check::finite(self.gravity_scale, "gravity_scale")?;
+        body.linear_damping = check::not_negative(self.linear_damping, "linear_damping")?;
+        body.angular_damping = check::not_negative(self.angular_damping, "angular_damping")?;
+        if self.kind != BodyType::Static {
+            body.velocity = self.velocity;
+        }
+        (body.lock_translation, body.lock_rotation) = (self.lock_translation, self.lock_rotation);
+        (body.user_data, body.first_shape, body.first_joint) = (self.user_data, NONE, NONE);
         body.flags.set(flag::ALIVE);
         body.flags.put(flag::CAN_SLEEP, self.can_sleep);
         body.flags.put(flag::CCD, self.ccd);
-        Ok(body)
+        Ok(())
     }
 }
 

@@ -38,7 +38,7 @@ impl<D: Space> Touch<D> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(u8)]
+#[repr(u32)]
 pub enum Detail<D: Space> {
     /// First, so that an empty slot is all zeros.
     Stop,

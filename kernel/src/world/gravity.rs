@@ -1,5 +1,6 @@
 //! The fields of gravity.
 
+use crate::dynamics::{BodySlot, Dim};
 use crate::error::{Error, check};
 use crate::math::{D2, D3, Space, Vec2, Vec3, Vector};
 
@@ -36,6 +37,16 @@ impl<D: Space> Gravity<D> {
             Self::InverseSquare { center, strength } => (center - point, strength / (center - point).length_squared()),
         };
         toward.normalized().filter(|_| strength.is_finite()).map_or(D::Vector::ZERO, |unit| unit * strength)
+    }
+
+    /// What it does to a body.
+    #[inline(never)]
+    pub(super) fn on(&self, body: &BodySlot<D>) -> D::Vector
+    where
+        D: Dim,
+    {
+        let pull = body.lock_translation.free_part(self.at(body.world_center()));
+        pull * if body.is_dynamic() { body.gravity_scale } else { 0.0 }
     }
 
     pub(super) fn checked(self) -> Result<Self, Error> {

@@ -39,12 +39,11 @@ impl<'w, 'a, D: Dim> Couple<'w, 'a, D> {
         (first.relative(&self.parts[1].pose_at(&b.pose)), frame)
     }
 
-    /// How much nearer they may come in this step, as far as contacts see to it. The rest is for the sweeps.
-    #[inline(always)]
-    fn reach(&self) -> f32 {
+    /// At most how much nearer their shifts take them.
+    #[inline(never)]
+    pub fn approach(&self) -> f32 {
         let [a, b] = self.bodies;
-        let sliding = (b.shift.linear - a.shift.linear).abs_each().reduce(|a, b| a + b);
-        min(sliding + a.swing() + b.swing(), a.reach + b.reach)
+        (b.shift.linear - a.shift.linear).abs_each().reduce(|a, b| a + b) + a.swing() + b.swing()
     }
 
     /// Whether a one-way shape lets the other through, given the normal out of the first.
@@ -190,7 +189,9 @@ impl<'a, D: Dim> World<'a, D> {
         if partner == Partner::Sensor {
             return self.sense(ends, &b_in_a, existing);
         }
-        let tolerance = Tolerance { margin: self.tuning.margin + couple.reach(), slop: self.tuning.slop };
+        // Contacts look only so far ahead. The rest is for the sweeps.
+        let reach = min(couple.approach(), couple.bodies[0].reach + couple.bodies[1].reach);
+        let tolerance = Tolerance { margin: self.tuning.margin + reach, slop: self.tuning.slop };
         let (Some(a), Some(b)) = (couple.parts[0].shape.as_convex(), couple.parts[1].shape.as_convex()) else {
             return self.collide_with_level(ends, partner, (&b_in_a, &frame), tolerance);
         };

@@ -2,7 +2,7 @@
 
 use super::World;
 use super::body::checked_pose;
-use super::part::{Part, Surface};
+use super::part::Surface;
 use crate::collide::api::Shape;
 use crate::collide::tree::{self, Bounds, Node};
 use crate::dynamics::contact::NO_CONTACT;
@@ -35,24 +35,22 @@ pub fn coefficient(value: f32, name: &'static str) -> Result<f32, Error> {
 }
 
 impl<'a, D: Dim> Attached<'a, D> {
+    /// Becomes a part, with the first of its own options, its body's and the defaults.
     #[inline(never)]
-    pub fn new(part: &Part<'a, D>, body: &Surface<D>) -> Result<Self, Error> {
-        part.shape.validate()?;
-        let (own, pose) = (&part.surface, checked_pose(part.pose)?);
-        let one_way = own.one_way.or(body.one_way);
-        Ok(Self {
-            shape: part.shape,
-            pose,
-            friction: coefficient(own.friction.or(body.friction).unwrap_or(0.5), "friction")?,
-            restitution: coefficient(own.restitution.or(body.restitution).unwrap_or(0.3), "restitution")?,
-            density: check::positive(own.density.or(body.density).unwrap_or(1.0), "density")?,
-            layers: own.layers.or(body.layers).unwrap_or(u32::MAX),
-            collides_with: own.collides_with.or(body.collides_with).unwrap_or(u32::MAX),
-            one_way: one_way.map_or(Ok(D::Vector::ZERO), |side| check::direction(side, "one_way"))?,
-            is_one_way: one_way.is_some(),
-            sensor: own.sensor.or(body.sensor).unwrap_or(false),
-            offset: pose != Pose::IDENTITY,
-        })
+    pub fn take(&mut self, shape: &Shape<'a, D>, pose: &Pose<D>, [own, body]: [&Surface<D>; 2]) -> Result<(), Error> {
+        shape.validate()?;
+        (self.shape, self.pose) = (*shape, checked_pose(*pose)?);
+        self.offset = self.pose != Pose::IDENTITY;
+        self.friction = coefficient(own.friction.or(body.friction).unwrap_or(0.5), "friction")?;
+        self.restitution = coefficient(own.restitution.or(body.restitution).unwrap_or(0.3), "restitution")?;
+        self.density = check::positive(own.density.or(body.density).unwrap_or(1.0), "density")?;
+        self.layers = own.layers.or(body.layers).unwrap_or(u32::MAX);
+        self.collides_with = own.collides_with.or(body.collides_with).unwrap_or(u32::MAX);
+        self.sensor = own.sensor.or(body.sensor).unwrap_or(false);
+        let side = own.one_way.or(body.one_way);
+        self.one_way = side.map_or(Ok(D::Vector::ZERO), |side| check::direction(side, "one_way"))?;
+        self.is_one_way = side.is_some();
+        Ok(())
     }
 
     /// Where it is when its body is at `body`.

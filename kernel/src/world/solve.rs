@@ -5,8 +5,8 @@
 use super::World;
 use super::narrowphase::Couple;
 use crate::dynamics::body::flag;
-use crate::dynamics::contact::{self, Partner};
-use crate::dynamics::{BodySlot, Dim, Mobility, PUSH_SHARE, Twist};
+use crate::dynamics::contact;
+use crate::dynamics::{Dim, Mobility, PUSH_SHARE, Twist};
 use crate::math::Vector;
 
 /// Passes that an impact may take to spread over its points, so that it leaves no rebound and no spin.
@@ -78,15 +78,12 @@ impl<D: Dim> World<'_, D> {
         let (bodies, shapes, tuning, mut any) = (&mut *self.bodies, &*self.shapes, &self.tuning, false);
         let (mix, gravity) = (self.settings.restitution_mix, &self.gravity);
         self.contacts.each_active(|contact| {
-            let Some(Couple { bodies: [a, b], parts }) = Couple::of(bodies, shapes, contact.ends) else { return };
-            let fast = |point| contact.opening(point, &a.initial, &b.initial) <= -tuning.bounce_threshold;
-            if !contact.flags.has(contact::flag::BOUNCY) || !contact.points().any(fast) {
+            let couple = Couple::of(bodies, shapes, contact.ends).filter(|_| contact.flags.has(contact::flag::BOUNCY));
+            let Some(Couple { bodies: [a, b], parts }) = couple else { return };
+            if a.initial.span(a.outer_radius) + b.initial.span(b.outer_radius) < tuning.bounce_threshold {
                 return;
             }
-            let fall = |body: &BodySlot<D>| {
-                body.lock_translation.free_part(gravity.at(body.world_center())) * body.gravity_scale
-            };
-            let pull = if contact.partner == Partner::Dynamic { fall(a) - fall(b) } else { -fall(b) };
+            let pull = gravity.on(a) - gravity.on(b);
             let restitution = mix.of(parts[0].restitution, parts[1].restitution);
             if restitution > 0.0 && contact.aim_bounce([a, b], restitution, pull.dot(contact.normal), tuning) {
                 any = true;

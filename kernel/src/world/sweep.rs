@@ -1,14 +1,14 @@
 //! Continuous collision: a fast body stops where its path first meets something, and keeps its velocity. The contact
 //! of the next step then deals with the impact.
 
-use super::World;
 use super::shapes::Attached;
+use super::{Gravity, World};
 use crate::collide::convex::Sweep;
 use crate::collide::pair;
 use crate::dynamics::body::flag;
 use crate::dynamics::contact::{self, Ends, Partner};
-use crate::dynamics::{BodySlot, Dim, two_mut};
-use crate::math::{Pose, Rotation, max, min};
+use crate::dynamics::{BodySlot, BodyType, Dim, two_mut};
+use crate::math::{Pose, Rotation, Vector, max, min};
 
 /// What a body is swept against.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +21,17 @@ pub enum Targets {
 impl<D: Dim> BodySlot<D> {
     fn sweep_of(&self, start: Pose<D>) -> Sweep<D> {
         Sweep { start, pivot: self.world_center(), translation: self.shift.linear, turn: self.shift.angular }
+    }
+
+    #[inline(never)]
+    fn cut_short(&mut self, t: f32, gravity: &Gravity<D>, dt: f32) {
+        self.shift = self.shift * t;
+        // Gravity has not had the time that is lost, or each fast bounce would gain energy.
+        if !self.flags.has(flag::CONSTRAINED) {
+            self.velocity.linear -= gravity.on(self) * (dt * (1.0 - t));
+        }
+        self.redo_contacts();
+        self.look_again();
     }
 
     /// The path that `shift` gives one of its shapes.
@@ -74,9 +85,8 @@ impl<D: Dim> World<'_, D> {
     fn impact(&self, ends: Ends, max_t: f32) -> Option<f32> {
         let (couple, slop) = (self.couple(ends)?, self.tuning.slop);
         let ([a, b], [first, second]) = (couple.bodies, couple.parts);
-        let safe = if a.kind == crate::BodyType::Static { b.safe_motion } else { min(a.safe_motion, b.safe_motion) };
-        let sliding = crate::dynamics::Twist::<D> { linear: b.shift.linear - a.shift.linear, ..b.shift }.span(0.0);
-        if sliding + a.swing() + b.swing() <= safe {
+        let safe = if a.kind == BodyType::Static { b.safe_motion } else { min(a.safe_motion, b.safe_motion) };
+        if couple.approach() <= safe {
             return None;
         }
         let mut depth = min(slop, safe);
@@ -110,25 +120,15 @@ impl<D: Dim> World<'_, D> {
         let a_yields = a.is_dynamic() && a.flags.has(flag::CCD);
         let (rider, carrier) = if a_yields { (a, b) } else { (b, a) };
         let both = a_yields && carrier.flags.has(flag::CCD);
-        let mut riding = <D::Vector as crate::math::Vector>::ZERO;
-        if !both && carrier.kind != crate::BodyType::Static {
+        let mut riding = D::Vector::ZERO;
+        if !both && carrier.kind != BodyType::Static {
             let (path, center) = (carrier.sweep_of(carrier.pose), rider.world_center() + rider.shift.linear * t);
             riding = path.at(1.0).to_world(path.at(t).to_local(center)) - center;
         }
-        let cut = |body: &mut BodySlot<D>| {
-            body.shift = body.shift * t;
-            // Gravity has not had the time that is lost, or each fast bounce would gain energy.
-            if !body.flags.has(flag::CONSTRAINED) {
-                let unused = self.gravity.at(body.world_center()) * (body.gravity_scale * self.tuning.dt * (1.0 - t));
-                body.velocity.linear -= body.lock_translation.free_part(unused);
-            }
-            body.redo_contacts();
-            body.look_again();
-        };
-        cut(rider);
+        rider.cut_short(t, &self.gravity, self.tuning.dt);
         rider.shift.linear += rider.lock_translation.free_part(riding);
         if both {
-            cut(carrier);
+            carrier.cut_short(t, &self.gravity, self.tuning.dt);
         }
         Some(())
     }

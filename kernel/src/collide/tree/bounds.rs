@@ -108,7 +108,7 @@ impl<D: TreeDim> Bounds<D> {
     }
 
     /// The sum of the sides: how likely a small box is to meet this one.
-    #[inline(always)]
+    #[inline(never)]
     pub fn girth(&self) -> f32 {
         let aabb = self.aabb();
         (aabb.max - aabb.min).reduce(|a, b| a + b)
