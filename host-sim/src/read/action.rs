@@ -45,7 +45,7 @@ pub(super) fn bodies_with_edited_cells<'t>(actions: &[Table<'t>]) -> HashSet<&'t
 impl<D: SceneDim> Reader<'_, D> {
     /// Reads them in the order that they happen, so that one on a body that is gone by then is known.
     pub(super) fn actions(&mut self, actions: &[Table<'_>]) -> Result<()> {
-        let timed = actions.iter().map(|action| Ok((action.require("step")?.step()?, action)));
+        let timed = actions.iter().map(|action| Ok((action.read("step", Value::step)?.unwrap_or(0), action)));
         let mut timed = timed.collect::<Result<Vec<_>>>()?;
         timed.sort_by_key(|&(step, _)| step);
         for (step, action) in timed {
