@@ -27,8 +27,3 @@ pub fn bundled() -> Vec<Bundled> {
     scenes.sort_by_key(|scene| scene.name);
     scenes
 }
-
-/// A file that a bundled scene refers to.
-pub(crate) fn file(name: &str) -> Option<&'static [u8]> {
-    FOLDER.get_file(name).map(include_dir::File::contents)
-}

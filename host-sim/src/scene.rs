@@ -8,7 +8,6 @@ use std::sync::Arc;
 use bumpalo::Bump;
 use mote_physics::scene::script::scene;
 
-use crate::capacity::PropSizes;
 use crate::error::{Error, Result};
 use crate::play::{self, Watcher};
 use crate::read::{self, Source};
@@ -67,7 +66,7 @@ impl Scene {
 
     /// Reads a scene from the bytes of its file. The meshes that it names are sought from the current folder.
     pub fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
-        Self::read(Source::new("scene".to_owned(), text.as_ref(), Some(PathBuf::new()))?)
+        Self::read(Source::new("scene".to_owned(), text.as_ref(), PathBuf::new())?)
     }
 
     fn read(source: Source) -> Result<Self> {
@@ -138,10 +137,6 @@ impl Scene {
 
     pub(crate) fn body_names(&self) -> &[Arc<str>] {
         &self.about().bodies
-    }
-
-    pub(crate) fn props(&self) -> PropSizes {
-        self.about().props
     }
 
     /// Refuses to let an output take the place of one of the scene's own files.

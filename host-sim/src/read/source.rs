@@ -13,8 +13,8 @@ use crate::{bundled, files, limits};
 pub(crate) struct Source {
     pub name: String,
     pub text: String,
-    /// Where the files that it names lie. `None` for a bundled scene.
-    folder: Option<PathBuf>,
+    /// Where the files that it names lie.
+    folder: PathBuf,
     /// Every file that has been read for it.
     pub files: RefCell<Vec<PathBuf>>,
     line_starts: Vec<usize>,
@@ -28,11 +28,11 @@ impl Source {
         if !path.is_file()
             && let Some(scene) = scenes.iter().find(|scene| scene.name == name)
         {
-            return Self::new(name, scene.text.as_bytes(), None);
+            return Self::new(name, scene.text.as_bytes(), PathBuf::new());
         }
         match files::read(path, limits::SCENE_BYTES) {
             Ok(bytes) => {
-                let source = Self::new(name, &bytes, Some(path.parent().unwrap_or(path).to_owned()))?;
+                let source = Self::new(name, &bytes, path.parent().unwrap_or(path).to_owned())?;
                 Ok(Self { files: vec![path.to_owned()].into(), ..source })
             }
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
@@ -48,7 +48,7 @@ impl Source {
         }
     }
 
-    pub fn new(name: String, bytes: &[u8], folder: Option<PathBuf>) -> Result<Self> {
+    pub fn new(name: String, bytes: &[u8], folder: PathBuf) -> Result<Self> {
         let text = decode(bytes, Encoding::Unicode)
             .map_err(|line| Error::new(&name, Some(line), "this is not UTF-8 text; save the file as UTF-8"))?;
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
@@ -80,14 +80,9 @@ impl Source {
 
     /// Reads a file that the scene names. Either kind of slash separates folders.
     pub fn read_beside(&self, name: &str) -> io::Result<Vec<u8>> {
-        let name = name.replace('\\', "/");
-        match &self.folder {
-            Some(folder) => {
-                self.files.borrow_mut().push(folder.join(&name));
-                files::read(&folder.join(name), limits::FILE_BYTES)
-            }
-            None => bundled::file(&name).map(<[u8]>::to_vec).ok_or_else(|| io::ErrorKind::NotFound.into()),
-        }
+        let path = self.folder.join(name.replace('\\', "/"));
+        self.files.borrow_mut().push(path.clone());
+        files::read(&path, limits::FILE_BYTES)
     }
 }
 

@@ -16,13 +16,15 @@ pub struct AddLiquid<'g> {
     pub center: Vec2,
 }
 
+type Slosh<D> = fn(&mut Tank<'_, D>, f32, Gravity<D>) -> Result<(), Error>;
+
 /// A liquid, with the code that the player runs on it.
 pub(crate) struct Tank<'b, D: Dim> {
     pub liquid: Liquid<'b>,
     pub center: Vec2,
     /// That which added it.
     pub cue: usize,
-    pub step: fn(&mut Tank<'_, D>, f32, Gravity<D>) -> Result<(), Error>,
+    pub step: Slosh<D>,
     pub hash: fn(&Liquid<'_>) -> u64,
 }
 
