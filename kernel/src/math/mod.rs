@@ -12,6 +12,7 @@
 mod aabb;
 mod hash;
 mod inertia;
+mod measure;
 #[cfg(feature = "mint")]
 mod mint;
 mod pose;
@@ -27,6 +28,7 @@ pub use aabb::Aabb;
 pub(crate) use hash::Hasher;
 pub(crate) use inertia::Inertia;
 pub use inertia::Sym3;
+pub(crate) use measure::{fraction_along, norm1, split};
 pub use pose::Pose;
 pub use rotation::{Quat, Rot2, Rotation};
 pub use scalar::{acos, atan2, cos, sin, sin_cos, sqrt};

@@ -50,11 +50,7 @@ impl<D: ShapeDim> Convex<'_, D> {
             Self::Ball { radius } => Aabb::around(center, D::Vector::splat(radius)),
             Self::Box { half } => Aabb::around(center, pose.rotation.rotate_extents(half)),
             Self::Hull { hull, scale } => {
-                let axes = D::axes(pose.rotation);
-                let mut points =
-                    hull.vertices().iter().inspect(|_| keep_rolled()).map(|v| D::combine(&axes, v.mul_each(scale)));
-                let first = Aabb::<D>::point(points.next().unwrap_or_default());
-                let bounds = points.fold(first, |bounds, point| bounds.union(&Aabb::point(point)));
+                let bounds = hull.bounds(scale, pose.rotation);
                 Aabb { min: center + bounds.min, max: center + bounds.max }
             }
             Self::Capsule { radius, half_height }
@@ -132,15 +128,12 @@ impl<D: ShapeDim> Convex<'_, D> {
     }
 
     /// The radius of the largest ball about the centroid that the shape holds. 0 for a segment or a 3D triangle.
+    #[inline(never)]
     pub fn inner_radius(&self) -> f32 {
         match *self {
             Self::Box { half } => half.reduce(min),
             Self::Hull { hull, .. } if hull.is_flat() => 0.0,
-            Self::Hull { hull, scale } => {
-                let center = self.mass().center;
-                let depths = hull.scaled_planes(scale).map(|plane| -plane.distance(center));
-                max(depths.fold(f32::MAX, min), 0.0)
-            }
+            Self::Hull { hull, scale } => max(-hull.nearest(scale, hull.mass(scale).center).1, 0.0),
             Self::Cylinder { radius, half_height } if D::IS_3D => min(radius, half_height),
             Self::Cone { radius, half_height } if D::IS_3D => {
                 let height = 2.0 * half_height;
@@ -151,6 +144,7 @@ impl<D: ShapeDim> Convex<'_, D> {
     }
 
     /// The distance from `about` to the farthest point of the shape.
+    #[inline(never)]
     pub fn outer_radius(&self, about: D::Vector) -> f32 {
         let (x, y, z) = (about.get(0), about.get(1), about.get(2));
         let across = sqrt(x * x + z * z);

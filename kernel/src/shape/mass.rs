@@ -3,7 +3,7 @@
 use core::f32::consts::PI;
 
 use super::{Convex, Hull};
-use crate::math::{D2, D3, Inertia, Quat, Rot2, Space, Vec2, Vec3, Vector};
+use crate::math::{D2, D3, Inertia, Quat, Rot2, Space, Vec2, Vec3, Vector, keep_rolled};
 
 /// How a shape of unit density resists motion.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,7 +92,7 @@ impl<D: ShapeDim> Convex<'_, D> {
         let spread = |across, along| D::Vector::from_fn(|i| if i == 1 { along } else { across });
         let mut center = D::Vector::ZERO;
         let (mass, mean_squares) = match *self {
-            Self::Hull { hull, scale } => return hull_mass(hull, scale),
+            Self::Hull { hull, scale } => return hull.mass(scale),
             Self::Box { half } => ((half * 2.0).reduce(|a, b| a * b), half.mul_each(half) * (1.0 / 3.0)),
             Self::Cylinder { radius: r, half_height: h } if D::IS_3D => {
                 (2.0 * PI * r * r * h, spread(0.25 * r * r, h * h / 3.0))
@@ -125,7 +125,7 @@ impl<D: ShapeDim> Convex<'_, D> {
 /// the precision of a hull that lies far away.
 ///
 /// A simplex of volume V with the other corners vᵢ has ∫ x xᵀ = V (Σ vᵢ vᵢᵀ + s sᵀ) / ((d + 1)(d + 2)), s = Σ vᵢ.
-fn hull_mass<D: ShapeDim>(hull: &Hull<D>, scale: D::Vector) -> MassProperties<D> {
+pub(super) fn hull_mass<D: ShapeDim>(hull: &Hull<D>, scale: D::Vector) -> MassProperties<D> {
     let (per_span, per_corner, per_square) =
         if D::IS_3D { (1.0 / 6.0, 0.25, 0.05) } else { (0.5, 1.0 / 3.0, 1.0 / 12.0) };
     let inside = hull.mean_vertex();
@@ -137,7 +137,8 @@ fn hull_mass<D: ShapeDim>(hull: &Hull<D>, scale: D::Vector) -> MassProperties<D>
         let sum = a + b + c;
         mass += volume;
         moment += sum * (volume * per_corner);
-        for point in [a, b, c, sum] {
+        for &point in &[a, b, c, sum] {
+            keep_rolled();
             inertia = inertia + D::Inertia::of_point(point) * (volume * per_square);
         }
     });

@@ -1,8 +1,7 @@
 //! Rects, capsules and hulls in 2D: each is a polygon with a radius, so one separating-axis test serves them all.
 
-use super::point::{fraction_along, split};
 use super::{FACE_BIAS, Manifold, PRECISION, SHALLOW, Separation, Tolerance};
-use crate::math::{D2, Pose, Rotation, Vec2, Vector, keep_rolled, max, min};
+use crate::math::{D2, Pose, Rotation, Vec2, Vector, fraction_along, keep_rolled, max, min, split};
 use crate::shape::{Convex, HullPlane};
 
 #[inline(never)]

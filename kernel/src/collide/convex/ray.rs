@@ -3,8 +3,8 @@
 //! A line meets a convex shape in one span. Each plane or round side that bounds the shape shortens it.
 
 use super::Hit;
-use super::point::{nearest, norm1, split};
-use crate::math::{Vector, max, min, sqrt};
+use super::point::nearest;
+use crate::math::{Vector, max, min, norm1, split, sqrt};
 use crate::shape::{Convex, Hull, ShapeDim};
 
 /// The relative error of a few operations. What has no thickness is given this much, so that no ray slips between

@@ -1,8 +1,7 @@
 //! Moving shapes: straight casts, and the time of impact of bodies that also turn.
 
-use super::point::{highest_plane, norm1};
 use super::{CollideDim, Hit, PRECISION, separation};
-use crate::math::{Pose, Rotation, Space, Vector, clamp, max, min, sqrt};
+use crate::math::{Pose, Rotation, Space, Vector, clamp, max, min, norm1, sqrt};
 use crate::shape::Convex;
 
 /// A shape's motion over one step, in the world's frame.
@@ -17,6 +16,7 @@ pub struct Sweep<D: Space> {
 
 impl<D: Space> Sweep<D> {
     /// The pose after the fraction `t` of the motion.
+    #[inline(never)]
     pub fn at(&self, t: f32) -> Pose<D> {
         let turn = D::Rotation::from_angular(self.turn * t);
         let position = self.pivot + self.translation * t + turn.rotate(self.start.position - self.pivot);
@@ -142,16 +142,13 @@ struct Approach<'a, D: Space> {
 impl<'a, D: CollideDim> Approach<'a, D> {
     /// Takes the view from which the motion is straighter.
     fn new(a: (&'a Convex<'a, D>, &'a Sweep<D>), b: (&'a Convex<'a, D>, &'a Sweep<D>)) -> Self {
-        let arm = |(shape, sweep): (&Convex<D>, &Sweep<D>)| {
-            shape.outer_radius(sweep.start.to_local(sweep.pivot)) - shape.rounding()
-        };
         let (spin_a, spin_b) = (a.1.turn.length(), b.1.turn.length());
         let speed = (b.1.translation - a.1.translation).length();
         let apart = (b.1.pivot - a.1.pivot).length() + speed;
         // Centripetal and Coriolis terms of the viewer's spin, and both spins on the other's arm.
         let bend =
             |spin: f32, arm: f32| spin * (spin * apart + 2.0 * speed) + (spin_a + spin_b) * (spin_a + spin_b) * arm;
-        let (arm_a, arm_b) = (arm(a), arm(b));
+        let (arm_a, arm_b) = (arm(a.0, a.1), arm(b.0, b.1));
         let (from_a, from_b) = (bend(spin_a, arm_b), bend(spin_b, arm_a));
         // A plane of the larger shape stays good for longer, which is worth some bend.
         if from_a * arm_b <= from_b * arm_a { Self { a, b, bend: from_a } } else { Self { a: b, b: a, bend: from_b } }
@@ -170,13 +167,17 @@ impl<'a, D: CollideDim> Approach<'a, D> {
     }
 }
 
+/// How far the shape's core reaches from the pivot.
+#[inline(never)]
+fn arm<D: CollideDim>(shape: &Convex<D>, sweep: &Sweep<D>) -> f32 {
+    shape.outer_radius(sweep.start.to_local(sweep.pivot)) - shape.rounding()
+}
+
 /// The radius of a ball that the shape holds. For a hull this is cheaper than finding its centroid.
 #[inline(never)]
 fn half_thickness<D: CollideDim>(shape: &Convex<D>) -> f32 {
     match *shape {
-        Convex::Hull { hull, scale } if !hull.is_flat() => {
-            -highest_plane(hull, scale, hull.mean_vertex().mul_each(scale)).2
-        }
+        Convex::Hull { hull, scale } if !hull.is_flat() => -hull.nearest(scale, hull.mean_vertex().mul_each(scale)).1,
         _ => shape.inner_radius(),
     }
 }

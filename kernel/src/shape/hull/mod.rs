@@ -1,16 +1,21 @@
 //! Convex hulls: borrowed data, and builders that need no heap.
 
 mod cloud;
+mod features;
+mod nearest;
 mod polygon;
 mod polyhedron;
+mod routines;
 mod surface;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use features::PlaneSearch;
 pub use polygon::Hull2Buffer;
 pub use polyhedron::Hull3Buffer;
 
-use super::{Convex, ShapeDim};
+use self::routines::Routines;
+use super::ShapeDim;
 use crate::error::{Error, check};
 use crate::math::{D2, D3, Hasher, Space, Vec2, Vec3, Vector, keep_rolled};
 
@@ -39,6 +44,7 @@ pub struct Hull<'a, D: Space> {
     face_starts: &'a [u16],
     corners: &'a [u8],
     edges: &'a [[u8; 4]],
+    routines: &'static Routines<D>,
 }
 
 /// A convex polygon.
@@ -128,8 +134,11 @@ impl<'a, D: Space> Hull<'a, D> {
         face_starts: &'a [u16],
         corners: &'a [u8],
         edges: &'a [[u8; 4]],
-    ) -> Self {
-        Self { vertices, planes, face_starts, corners, edges }
+    ) -> Self
+    where
+        D: ShapeDim,
+    {
+        Self { vertices, planes, face_starts, corners, edges, routines: Routines::TABLE }
     }
 
     /// The corners. In 2D they run counter-clockwise.
@@ -216,8 +225,7 @@ impl<'a, D: Space> Hull<'a, D> {
 
     /// Checks that the counts agree, that numbers are in range, that each plane supports the hull, and that there
     /// is a volume.
-    #[inline(never)]
-    pub(crate) fn validate(&self) -> Result<(), Error>
+    fn check(&self) -> Result<(), Error>
     where
         D: ShapeDim,
     {
@@ -248,7 +256,7 @@ impl<'a, D: Space> Hull<'a, D> {
         if !linked || vertices > Self::MAX_VERTICES || !self.planes.iter().all(supports) {
             return Err(Error::Invalid("the hull's parts do not describe a convex hull"));
         }
-        if self.is_flat() || !(Convex::Hull { hull: self, scale: D::Vector::ONE }.mass().mass >= f32::MIN_POSITIVE) {
+        if self.is_flat() || !(self.mass(D::Vector::ONE).mass >= f32::MIN_POSITIVE) {
             return Err(FLAT);
         }
         Ok(())

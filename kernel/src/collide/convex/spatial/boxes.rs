@@ -6,6 +6,8 @@ use super::patch::{Corners, OVERHANG, Patch};
 use super::{PARALLEL, SHALLOW};
 use crate::math::{D3, Vec3, Vector};
 
+pub(super) const UNIT: [Vec3; 3] = [Vec3::X, Vec3::Y, Vec3::Z];
+
 /// Tests the six face axes, and clips. Returns false, with no points, if an edge or a corner may be nearer: resting
 /// boxes so never pay for the nine edge axes.
 #[inline(never)]
@@ -25,7 +27,7 @@ pub(super) fn collide(a: Vec3, b: Vec3, frame: &Frame, tol: Tolerance, out: &mut
     let flipped = gap_b > gap_a + bias;
 
     // The reference box is the one with the face, and the other is incident.
-    const UNIT: [Vec3; 3] = [Vec3::X, Vec3::Y, Vec3::Z];
+
     let (first, second) = ((&UNIT, a, Vec3::ZERO), (&frame.axes, b, origin));
     let ((axes, half, center), (other_axes, other_half, other_center)) =
         if flipped { (second, first) } else { (first, second) };

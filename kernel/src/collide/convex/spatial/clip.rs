@@ -2,13 +2,12 @@
 
 use core::f32::consts::FRAC_1_SQRT_2;
 
-use super::super::point::{norm1, split};
 use super::super::{FACE_BIAS, Manifold, Separation, Tolerance};
 use super::PARALLEL;
 use super::feature::{Face, Outline, Side};
 use super::pair::{Axis, Pair};
 use super::patch::{Corners, OVERHANG, Patch};
-use crate::math::{D3, Vec3, Vector, keep_rolled, max, min, sqrt};
+use crate::math::{D3, Vec3, Vector, keep_rolled, max, min, norm1, split, sqrt};
 
 /// The most corners that are taken from a hull's face.
 const MAX_CORNERS: usize = 12;
@@ -40,10 +39,7 @@ pub(super) fn around(pair: &Pair, found: &Separation<D3>, tol: Tolerance, out: &
 /// The manifold of the best face axis, if something lies flat on that face, and the clipped patch shows that no other
 /// direction is much better.
 #[inline(never)]
-pub(super) fn face_alone(pair: &Pair, face: Axis, shallow: f32, tol: Tolerance, out: &mut Manifold<D3>) -> bool {
-    if face.gap < shallow {
-        return false;
-    }
+pub(super) fn face_alone(pair: &Pair, face: Axis, tol: Tolerance, out: &mut Manifold<D3>) -> bool {
     let (mut points, mut spare) = (Corners::new(), Corners::new());
     let mut clipper = Clipper { patch: Patch::new(&mut points, &mut spare), slop: tol.slop };
     clipper.features(pair, face.normal, true);

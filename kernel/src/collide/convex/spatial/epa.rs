@@ -6,8 +6,8 @@
 
 use heapless::Vec;
 
-use super::pair::{Axis, Pair};
-use crate::math::{Vec3, Vector, keep_rolled, sqrt};
+use super::pair::{Axis, Pair, square_to};
+use crate::math::{Vec3, Vector, keep_rolled, split, sqrt};
 
 const MAX_CORNERS: usize = 32;
 const MAX_FACES: usize = 2 * MAX_CORNERS - 4;
@@ -16,28 +16,27 @@ const MAX_FACES: usize = 2 * MAX_CORNERS - 4;
 #[inline(never)]
 pub(super) fn expand(pair: &Pair, best: &mut Axis, error: f32) {
     let start = best.normal;
-    let mut probe = |normal: Vec3| {
-        let point = pair.support(normal).difference;
-        let gap = -normal.dot(point);
-        if gap > best.gap {
-            *best = Axis { normal, gap };
-        }
-        (point, best.gap)
-    };
+
     let mut hull = Polyhedron { corners: Vec::new(), faces: Vec::new() };
-    if hull.start(start, &mut |normal| probe(normal).0).is_none() {
+    if hull.start(start, &mut |normal| pair.probe(normal, best)).is_none() {
         return;
     }
     for _ in 4..=MAX_CORNERS {
         let nearest =
             hull.faces.iter().inspect(|_| keep_rolled()).reduce(|a, b| if b.offset < a.offset { b } else { a });
         let Some(&Face { corners, offset }) = nearest else { return };
-        let Some(normal) = hull.normal(corners).normalized() else { return };
-        let (point, gap) = probe(normal);
-        if gap > 0.0 || -gap - offset <= error || hull.grow(point, error).is_none() {
+        let Some(normal) = unit(hull.normal(corners)) else { return };
+        let point = pair.probe(normal, best);
+        if best.gap > 0.0 || -best.gap - offset <= error || hull.grow(point, error).is_none() {
             return;
         }
     }
+}
+
+#[inline(never)]
+fn unit(v: Vec3) -> Option<Vec3> {
+    let (unit, length) = split(v, Vec3::ZERO);
+    (length > 0.0).then_some(unit)
 }
 
 /// Normals are worked out when needed: keeping them would double the stack.
@@ -59,17 +58,22 @@ impl Polyhedron {
     #[inline(always)]
     fn start(&mut self, direction: Vec3, support: &mut dyn FnMut(Vec3) -> Vec3) -> Option<()> {
         let (a, b) = (support(direction), support(-direction));
-        let mut farthest = |way: Vec3| {
-            let (one, other) = (support(way), support(-way));
-            if way.dot(one - a) >= way.dot(a - other) { one } else { other }
-        };
-        let c = farthest((b - a).normalized()?.tangents().0);
-        let up = (b - a).cross(c - a).normalized()?;
-        let d = farthest(up);
-        for corner in if up.dot(d - a) > 0.0 { [a, c, b, d] } else { [a, b, c, d] } {
+        self.corners.push(a).ok()?;
+        self.corners.push(b).ok()?;
+        let (mut way, mut height) = (square_to(b - a), 0.0);
+        for _ in 0..2 {
+            keep_rolled();
+            let unit = unit(way)?;
+            let (one, other) = (support(unit), support(-unit));
+            let corner = if unit.dot(one - a) >= unit.dot(a - other) { one } else { other };
             self.corners.push(corner).ok()?;
+            (way, height) = (self.normal([0, 1, 2]), unit.dot(corner - a));
         }
-        [[0, 1, 2], [1, 0, 3], [2, 1, 3], [0, 2, 3]].into_iter().try_for_each(|corners| self.add_face(corners))
+        for &[a, b, c] in &[[0, 1, 2], [1, 0, 3], [2, 1, 3], [0, 2, 3]] {
+            keep_rolled();
+            self.add_face(if height > 0.0 { [a, c, b] } else { [a, b, c] })?;
+        }
+        Some(())
     }
 
     #[inline(always)]

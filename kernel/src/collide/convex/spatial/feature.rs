@@ -2,10 +2,9 @@
 
 use core::f32::consts::FRAC_1_SQRT_2;
 
-use super::super::point::split;
 use super::boxes::{greatest, starting_at};
 use super::pair::Frame;
-use crate::math::{D3, Vec3, Vector, keep_rolled};
+use crate::math::{D3, Vec3, Vector, split};
 use crate::shape::{Convex, Hull};
 
 /// A shape in the pair's frame, and the unit direction from it toward the other.
@@ -102,25 +101,14 @@ impl<'a> Side<'a> {
                     Face { normal, point: *origin + normal * half_height, size: radius, outline }
                 })
             }
-            Convex::Hull { hull, scale } => self.hull_face(hull, scale),
+            Convex::Hull { hull, scale } => {
+                let facing = hull.facing(scale, self.local).filter(|facing| !facing.corners.is_empty())?;
+                let outline = Outline::Polygon { hull, scale, frame: self.frame, corners: facing.corners };
+                let (normal, point) = (self.frame.turn(facing.normal), self.frame.to_a(facing.edge[0]));
+                Some(Face { normal, point, size: facing.size, outline })
+            }
             Convex::Ball { .. } | Convex::Capsule { .. } => None,
         }
-    }
-
-    #[inline(never)]
-    fn hull_face(&self, hull: &'a Hull<'a, D3>, scale: Vec3) -> Option<Face<'a>> {
-        let [_, _, left, right] = if hull.is_flat() { [0, 0, 0, 1] } else { self.flattest_edge(hull, scale) };
-        let (on_left, on_right) = (hull.scaled_plane(left, scale)?.normal, hull.scaled_plane(right, scale)?.normal);
-        let (face, normal) =
-            if (on_left - on_right).dot(self.local) >= 0.0 { (left, on_left) } else { (right, on_right) };
-        let corners = hull.face(face.into());
-        let (first, opposite) = (hull.vertex(*corners.first()?), hull.vertex(*corners.get(corners.len() / 2)?));
-        Some(Face {
-            normal: self.frame.turn(normal),
-            point: self.frame.to_a(first.mul_each(scale)),
-            size: 0.5 * (first - opposite).mul_each(scale).length(),
-            outline: Outline::Polygon { hull, scale, frame: self.frame, corners },
-        })
     }
 
     /// The straight line on the surface that starts at the nearest point, and rises least.
@@ -143,29 +131,9 @@ impl<'a> Side<'a> {
             }
             Convex::Ball { radius } => (local * radius, local * radius),
             Convex::Hull { hull, scale } => {
-                let [from, to, ..] = self.flattest_edge(hull, scale);
-                (hull.vertex(from).mul_each(scale), hull.vertex(to).mul_each(scale))
+                hull.facing(scale, self.local).map(|facing| facing.edge).unwrap_or_default().into()
             }
         };
         [self.frame.to_a(from), self.frame.to_a(to)]
-    }
-
-    #[inline(never)]
-    fn flattest_edge(&self, hull: &Hull<D3>, scale: Vec3) -> [u8; 4] {
-        let nearest = hull.support(self.local.mul_each(scale)).0;
-        let (mut best, mut least) = ([0; 4], f32::INFINITY);
-        for &edge in hull.edges() {
-            keep_rolled();
-            if edge[0] != nearest && edge[1] != nearest {
-                continue;
-            }
-            let along = (hull.vertex(edge[1]) - hull.vertex(edge[0])).mul_each(scale);
-            let rise = along.dot(self.local);
-            let steepness = rise * rise / along.length_squared();
-            if steepness < least {
-                (best, least) = (edge, steepness);
-            }
-        }
-        best
     }
 }

@@ -6,9 +6,8 @@
 //! then certainly outside, the way to it is well defined, and that way has a gap at least as wide. As the normal
 //! improves the target follows. For shapes that are apart by the clearance, the target is the origin.
 
-use super::super::point::norm1;
 use super::pair::{Axis, Pair, Support};
-use crate::math::{Vec3, Vector, keep_rolled, max, positive_part, sqrt};
+use crate::math::{Vec3, Vector, keep_rolled, max, norm1, positive_part, sqrt};
 
 const MAX_ROUNDS: usize = 32;
 

@@ -14,13 +14,12 @@ mod sat;
 mod shaft;
 
 use self::pair::{Axis, Pair};
-use super::point::norm1;
 use super::{FACE_BIAS, Manifold, PRECISION, SHALLOW, Separation, Tolerance};
-use crate::math::{D3, Pose, Vec3, keep_rolled};
+use crate::math::{D3, Pose, Vec3, keep_rolled, norm1};
 use crate::shape::Convex;
 
-/// EPA is dear, so round shapes are allowed more than [`SHALLOW`] if one of the pair is a box or a cylinder. Their difference then has
-/// no sharp edge, and shapes that are apart cannot seem to overlap.
+/// EPA is dear, so round shapes are allowed more than [`SHALLOW`] if one of the pair is a box or a cylinder. Their
+/// difference then has no sharp edge, and shapes that are apart cannot seem to overlap.
 const SHALLOW_IF_BLUNT: f32 = 1.0;
 /// The cosine above which two faces count as parallel: 0.01 radians.
 const PARALLEL: f32 = 0.99995;
@@ -74,39 +73,41 @@ impl Search<'_> {
     /// `None` if the shapes are beyond the margin, or if clipping a face has already filled `manifold`.
     #[inline(never)]
     fn run(&self, manifold: Option<&mut Manifold<D3>>) -> Option<Separation<D3>> {
-        let Self { pair, tol, .. } = *self;
-        let radii = pair.a.rounding() + pair.b.rounding();
-        let reach = tol.margin + radii;
-        let finish = |axis: Axis, point: Vec3| {
-            let point = point + axis.normal * pair.a.rounding();
-            (axis.gap <= reach).then_some(Separation { normal: axis.normal, distance: axis.gap - radii, point })
-        };
+        let (radius, radii) = (self.pair.a.rounding(), self.pair.a.rounding() + self.pair.b.rounding());
+        let (Axis { normal, gap }, point) = self.between_cores(radii, manifold)?;
+        let distance = gap - radii;
+        (distance <= self.tol.margin).then(|| Separation { normal, distance, point: point + normal * radius })
+    }
+
+    /// The best axis, and the point on the core of `a`.
+    #[inline(always)]
+    fn between_cores(&self, radii: f32, manifold: Option<&mut Manifold<D3>>) -> Option<(Axis, Vec3)> {
+        let Self { pair, tol, bias, .. } = *self;
         let is_round = |shape: &Convex<D3>| matches!(shape, Convex::Cylinder { .. } | Convex::Cone { .. });
-        let round = is_round(pair.a) || is_round(pair.b);
         let is_blunt = |shape: &Convex<D3>| matches!(shape, Convex::Cylinder { .. } | Convex::Box { .. });
-        let shallow =
-            -tol.slop * if round && (is_blunt(pair.a) || is_blunt(pair.b)) { SHALLOW_IF_BLUNT } else { SHALLOW };
+        let (round, blunt) = (is_round(pair.a) || is_round(pair.b), is_blunt(pair.a) || is_blunt(pair.b));
+        let (reach, shallow) =
+            (tol.margin + radii, -tol.slop * if round && blunt { SHALLOW_IF_BLUNT } else { SHALLOW });
 
         let mut face = Axis::NONE;
-        if let Some(point) = sat::faces(pair, &sat::Limits { reach, shallow, bias: self.bias }, &mut face) {
-            return finish(face, point);
-        }
-        if face.gap > reach {
-            return None;
+        if let Some(point) = sat::faces(pair, &sat::Limits { reach, shallow, bias }, &mut face) {
+            return Some((face, point));
         }
         let mut best = face;
-        if let Some((axis, point)) = shaft::nearest(pair) {
+        if face.gap > reach {
+            return None;
+        } else if let Some((axis, point)) = shaft::nearest(pair) {
             match point {
-                Some(point) if !round || (axis.gap > shallow && axis.gap + self.bias >= face.gap) => {
-                    return finish(axis, point);
+                Some(point) if !round || (axis.gap > shallow && axis.gap + bias >= face.gap) => {
+                    return Some((axis, point));
                 }
                 _ if axis.gap > reach => return None,
                 _ if axis.gap > best.gap => best = axis,
                 _ => {}
             }
         } else if let Some(out) = manifold
-            && face.gap > f32::MIN
-            && clip::face_alone(pair, Axis { gap: face.gap - radii, ..face }, shallow - radii, tol, out)
+            && face.gap >= shallow
+            && clip::face_alone(pair, Axis { gap: face.gap - radii, ..face }, tol, out)
         {
             return None;
         }
@@ -114,7 +115,7 @@ impl Search<'_> {
         let (near, shift) = pair.cropped(best.gap);
         let near = pair.with_a(&near, shift);
         if best.gap == f32::MIN {
-            best = near.axis(pair.frame.origin.normalized().unwrap_or(Vec3::Y));
+            near.probe(best.normal, &mut best);
         }
         let error = self.error + 1e-7 * norm1(shift);
         let goal = gjk::Goal { reach, error, share: self.share, radii, slop: tol.slop };
@@ -130,12 +131,12 @@ impl Search<'_> {
         }
         // Across a gap, a face that is not the way between the shapes would stop what only passes by.
         let alignment = face.normal.dot(best.normal);
-        if face.gap + self.bias >= best.gap && (best.gap <= error || alignment > 0.9999) {
+        if face.gap + bias >= best.gap && (best.gap <= error || alignment > 0.9999) {
             best = face;
             if alignment < 0.999 {
                 point = gjk::climb(&near, &mut best, &goal);
             }
         }
-        finish(best, point + shift)
+        Some((best, point + shift))
     }
 }

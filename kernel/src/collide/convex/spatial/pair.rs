@@ -21,17 +21,17 @@ impl Frame {
         Vec3::new(self.axes[0].dot(v), self.axes[1].dot(v), self.axes[2].dot(v))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn to_a(&self, point: Vec3) -> Vec3 {
         self.origin + self.turn(point)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn to_b(&self, point: Vec3) -> Vec3 {
         self.turn_back(point - self.origin)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn inverse(&self) -> Self {
         let [x, y, z] = self.axes;
         let axes = [Vec3::new(x.x, y.x, z.x), Vec3::new(x.y, y.y, z.y), Vec3::new(x.z, y.z, z.z)];
@@ -65,7 +65,7 @@ pub(super) struct Pair<'a> {
 
 impl<'a> Pair<'a> {
     /// Puts first the shape that is flatter or larger, so that its faces are exact. Tells if that swapped them.
-    #[inline(always)]
+    #[inline(never)]
     pub fn ordered(a: &'a Convex<'a, D3>, b: &'a Convex<'a, D3>, b_in_a: &Pose<D3>) -> (Self, bool) {
         let rank = |shape: &Convex<D3>| match shape {
             Convex::Ball { .. } | Convex::Capsule { .. } => 0_u8,
@@ -87,13 +87,19 @@ impl<'a> Pair<'a> {
     #[inline(never)]
     pub fn support(&self, normal: Vec3) -> Support {
         let on_a = self.a.core_support_inlined(normal);
-        let on_b = self.frame.to_a(self.b.core_support_inlined(-self.frame.turn_back(normal)));
+        let on_b = self.frame.origin + self.frame.turn(self.b.core_support_inlined(-self.frame.turn_back(normal)));
         Support { difference: on_a - on_b, on_a }
     }
 
-    #[inline(always)]
-    pub fn axis(&self, normal: Vec3) -> Axis {
-        Axis { normal, gap: -normal.dot(self.support(normal).difference) }
+    /// Makes a unit direction the best if its gap is wider. Returns the farthest point of the difference.
+    #[inline(never)]
+    pub fn probe(&self, normal: Vec3, best: &mut Axis) -> Vec3 {
+        let point = self.support(normal).difference;
+        let gap = -normal.dot(point);
+        if gap > best.gap {
+            *best = Axis { normal, gap };
+        }
+        point
     }
 
     /// If `a` is a box, the part of it that can matter to `b`, and the centre of that part. The corners of a wide
@@ -123,4 +129,10 @@ impl<'a> Pair<'a> {
     pub fn with_a(&self, a: &'a Convex<'a, D3>, shift: Vec3) -> Self {
         Self { a, b: self.b, frame: Frame { axes: self.frame.axes, origin: self.frame.origin - shift } }
     }
+}
+
+/// Some vector at right angles to `v`, of about its length.
+#[inline(always)]
+pub(super) fn square_to(v: Vec3) -> Vec3 {
+    if v.x.abs() > v.y.abs() { Vec3::new(v.z, 0.0, -v.x) } else { Vec3::new(0.0, -v.z, v.y) }
 }

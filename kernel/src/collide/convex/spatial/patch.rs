@@ -114,18 +114,27 @@ impl<'a> Patch<'a> {
         }
         // A cut through a corner leaves two points there.
         let close = 0.04 * tol.slop * tol.slop;
-        let (mut count, mut previous) = (0, Vec3::ZERO);
+        let merge = |kept: &mut Point, other: &Point| {
+            let same = (kept.position - other.position).length_squared() < close;
+            if same {
+                kept.separation = min(kept.separation, other.separation);
+            }
+            same
+        };
+        let mut count = 0_usize;
         for point in points {
             keep_rolled();
-            if point.separation <= tol.margin && (count == 0 || (point.position - previous).length_squared() > close) {
+            if point.separation <= tol.margin
+                && !out.points.get_mut(count.wrapping_sub(1)).is_some_and(|last| merge(last, point))
+            {
                 if let Some(slot) = out.points.get_mut(count) {
                     *slot = *point;
                 }
-                (count, previous) = (count + 1, point.position);
+                count += 1;
             }
         }
-        if let Some([first, .., _]) = out.points.get(..count) {
-            count -= usize::from((first.position - previous).length_squared() <= close);
+        if let Some([first, _, .., last]) = out.points.get_mut(..count) {
+            count -= usize::from(merge(first, last));
         }
         out.count = count as u8;
     }

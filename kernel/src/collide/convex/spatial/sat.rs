@@ -1,10 +1,11 @@
 //! Separating axes: the normals of flat faces, and the directions across two edges.
 
-use super::super::point::{highest_plane, is_over_face, norm1, split};
-use super::pair::{Axis, Frame, Pair};
-use crate::math::{D3, Vec3, Vector, keep_rolled, min, sqrt};
-use crate::shape::{Convex, Hull};
+use super::boxes::{UNIT, greatest};
+use super::pair::{Axis, Frame, Pair, square_to};
+use crate::math::{D3, Vec3, Vector, keep_rolled, min, norm1, split};
+use crate::shape::{Convex, HullPlane, PlaneSearch};
 
+#[derive(Clone, Copy)]
 pub(super) struct Limits {
     /// A wider gap ends the search.
     pub reach: f32,
@@ -39,29 +40,27 @@ pub(super) fn faces(pair: &Pair, limits: &Limits, best: &mut Axis) -> Option<Vec
 fn best_face(shape: &Convex<D3>, other: &Convex<D3>, frame: &Frame, limits: &Limits, best: &mut Axis) -> Option<Vec3> {
     let mut faces = Faces { other, frame, limits, best, deepest: None };
     // A point of `other` that is as far inside every face as inside this one needs that much to get out.
+    let inside = match *other {
+        Convex::Hull { hull, scale } => frame.to_a(hull.rough_middle().mul_each(scale)),
+        _ => frame.origin,
+    };
     let proven = match *shape {
         Convex::Box { half } => {
-            let center = match *other {
-                Convex::Hull { hull, scale } => frame.to_a(hull.rough_middle().mul_each(scale)),
-                _ => frame.origin,
-            };
-            let bounds = center.abs_each() - half;
-            let mut axis =
-                if bounds.y >= bounds.x && bounds.y >= bounds.z { 1 } else { 2 * usize::from(bounds.z > bounds.x) };
+            // No gap is wider than that to a point inside. The face with the widest such is tried first.
+            let mut bounds = inside.abs_each() - half;
             for _ in 0..3 {
                 keep_rolled();
-                if bounds.get(axis) > faces.best.gap {
-                    let normal = Vec3::axis(axis).zip(center, f32::copysign);
-                    if faces.test(normal, half.get(axis)) {
-                        let (point, inset) = (faces.deepest?, min(faces.best.gap, 0.0));
-                        let beyond = point.abs_each() - half;
-                        let within = |i| if i == axis { normal.dot(point) >= 0.0 } else { beyond.get(i) <= inset };
-                        if faces.best.gap > limits.reach || within(0) && within(1) && within(2) {
-                            return Some(point);
-                        }
+                let (axis, bound) = greatest(bounds);
+                let (Some(&unit), true) = (UNIT.get(axis), bound > faces.best.gap) else { break };
+                let (normal, but_this) = (unit * 1.0_f32.copysign(unit.dot(inside)), unit * f32::MAX);
+                if faces.test(normal, unit.dot(half)) {
+                    let (point, gap) = (faces.deepest?, faces.best.gap);
+                    let within = (point.abs_each() - half - but_this).all(half, |beyond, _| beyond <= min(gap, 0.0));
+                    if gap > limits.reach || within && normal.dot(point) >= 0.0 {
+                        return Some(point);
                     }
                 }
-                axis = if axis == 2 { 0 } else { axis + 1 };
+                bounds -= but_this;
             }
             false
         }
@@ -74,7 +73,13 @@ fn best_face(shape: &Convex<D3>, other: &Convex<D3>, frame: &Frame, limits: &Lim
             let room = radius + if is_cone { inset * (1.0 + radius / half_height) } else { inset };
             room > 0.0 && inset > -half_height && point.x * point.x + point.z * point.z <= room * room
         }
-        Convex::Hull { hull, scale } => faces.of_hull(hull, scale),
+        Convex::Hull { hull, scale } => {
+            let (gap, Limits { reach, shallow, .. }) = (faces.best.gap, *limits);
+            let test = &mut |plane: HullPlane<D3>| {
+                faces.test(plane.normal, plane.offset).then(|| (faces.best.gap, faces.deepest.unwrap_or(inside)))
+            };
+            hull.best_plane(scale, &mut PlaneSearch { inside, gap, reach, shallow, test })
+        }
         Convex::Ball { .. } | Convex::Capsule { .. } => false,
     };
     faces.deepest.filter(|_| proven)
@@ -109,40 +114,6 @@ impl Faces<'_> {
         (*self.best, self.deepest) = (Axis { normal, gap }, Some(self.frame.to_a(point)));
         true
     }
-
-    #[inline(never)]
-    fn of_hull(&mut self, hull: &Hull<D3>, scale: Vec3) -> bool {
-        let inside = match *self.other {
-            Convex::Hull { hull, scale } => self.frame.to_a(hull.rough_middle().mul_each(scale)),
-            _ => self.frame.origin,
-        };
-        let (first, plane, height) = highest_plane(hull, scale, inside);
-        if height <= self.best.gap {
-            return false;
-        }
-        self.test(plane.normal, plane.offset);
-        if self.best.gap > self.limits.reach {
-            return false;
-        }
-        let mut chosen = first;
-        for (face, plane) in hull.scaled_planes(scale).enumerate() {
-            // No gap is wider than that to any one point, which rules out most faces.
-            let may_win = |point| plane.distance(point) > self.best.gap;
-            if face != first
-                && may_win(inside)
-                && self.deepest.is_none_or(may_win)
-                && self.test(plane.normal, plane.offset)
-            {
-                chosen = face;
-            }
-        }
-        let (Some(point), Axis { normal, gap }) = (self.deepest, *self.best) else { return false };
-        if gap >= self.limits.shallow {
-            is_over_face(hull, scale, chosen, normal, point)
-        } else {
-            !hull.is_flat() && highest_plane(hull, scale, point).0 == chosen
-        }
-    }
 }
 
 /// Improves `best` by the axes across an edge of each shape. With the faces, these are all that two polyhedra have.
@@ -168,29 +139,23 @@ pub(super) fn edges(pair: &Pair, best: &mut Axis) -> bool {
             let crossed = squared > parallel * parallel;
             // Two parallel segments have no other axis.
             if a.is_outline_along(b_in_a) && (crossed || count_a * count_b == 1) {
-                let normal =
-                    if crossed { across * (1.0 / sqrt(squared)) } else { split(a.direction, Vec3::X).0.tangents().0 };
+                let normal = if crossed { across } else { square_to(a.direction) };
                 both_ways(pair, normal, best);
             }
         }
     }
     // Of two opposite faces of a box, only the likelier has been tried.
-    for axis in 0..3 {
-        keep_rolled();
-        both_ways(pair, Vec3::axis(axis), best);
-        both_ways(pair, pair.frame.turn(Vec3::axis(axis)), best);
+    for &normal in UNIT.iter().chain(&pair.frame.axes) {
+        both_ways(pair, normal, best);
     }
     true
 }
 
 #[inline(never)]
-fn both_ways(pair: &Pair, normal: Vec3, best: &mut Axis) {
-    for normal in [normal, -normal] {
-        let axis = pair.axis(normal);
-        if axis.gap > best.gap {
-            *best = axis;
-        }
-    }
+fn both_ways(pair: &Pair, direction: Vec3, best: &mut Axis) {
+    let normal = split(direction, Vec3::Y).0;
+    pair.probe(normal, best);
+    pair.probe(-normal, best);
 }
 
 /// An edge in its shape's frame, with normals (not unit) of the faces beside it. They are zero for a box, one of
@@ -214,14 +179,8 @@ impl Edge {
         let plain = |direction| Self { direction, sides: [Vec3::ZERO; 2] };
         match *shape {
             Convex::Hull { hull, scale } => {
-                let [from, to, left, right] = hull.edges().get(index).copied().unwrap_or_default();
-                let skew = Vec3::new(scale.y * scale.z, scale.z * scale.x, scale.x * scale.y);
-                let side =
-                    |face: u8| hull.planes().get(usize::from(face)).map_or(Vec3::ZERO, |p| p.normal.mul_each(skew));
-                Self {
-                    direction: (hull.vertex(to) - hull.vertex(from)).mul_each(scale),
-                    sides: [side(left), side(right)],
-                }
+                let [direction, left, right] = hull.edge(scale, index).unwrap_or_default();
+                Self { direction, sides: [left, right] }
             }
             Convex::Box { .. } => plain(Vec3::axis(index)),
             _ => plain(Vec3::Y),

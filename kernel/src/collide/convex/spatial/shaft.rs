@@ -34,7 +34,11 @@ pub(super) fn nearest(pair: &Pair) -> Option<(Axis, Option<Vec3>)> {
     };
     Some(match (girth(pair.a, normal.y), girth(pair.b, normal.dot(along))) {
         (Some(a), Some(b)) => (Axis { normal, gap: distance - a - b }, Some(on_a + normal * a)),
-        _ => (pair.axis(normal), None),
+        _ => {
+            let mut axis = Axis::NONE;
+            pair.probe(normal, &mut axis);
+            (axis, None)
+        }
     })
 }
 
@@ -55,10 +59,7 @@ fn two_segments(center: Vec3, along: Vec3, reach: f32, half_height: f32) -> (Vec
 #[inline(always)]
 fn segment_and_box(center: Vec3, along: Vec3, reach: f32, half: Vec3) -> (Vec3, Vec3) {
     let inside = |point: Vec3| point.zip(half, |at, half| clamp(at, -half, half));
-    let sample = |t: f32| {
-        let point = center + along * t;
-        (t, (point - inside(point)).dot(along))
-    };
+    let sample = |t: f32| (t, slope(center + along * t, along, half));
     let (mut low, mut high) = (sample(-reach), sample(reach));
     let t = if low.1 >= 0.0 {
         -reach
@@ -78,4 +79,12 @@ fn segment_and_box(center: Vec3, along: Vec3, reach: f32, half: Vec3) -> (Vec3, 
     };
     let point = center + along * t;
     (inside(point), point)
+}
+
+/// The rate at which a point's squared distance from the box grows as it moves along.
+#[inline(always)]
+fn slope(point: Vec3, along: Vec3, half: Vec3) -> f32 {
+    // v + |v| is twice the positive part, exactly, and needs no comparison.
+    let twice_positive = |v: f32| v + v.abs();
+    point.zip(half, |x, h| twice_positive(x - h) - twice_positive(-x - h)).dot(along)
 }
