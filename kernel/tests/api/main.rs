@@ -3,11 +3,18 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod contacts;
+mod fast_bodies;
 mod field_formulas;
 mod free_motion;
 mod grid;
 mod level_data;
+mod levels;
 mod liquid;
 mod numeric;
+mod query_cases;
+mod query_properties;
+mod resting;
+mod seams;
+mod shape_events;
 mod sleep;
 mod support;
