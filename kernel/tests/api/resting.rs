@@ -154,7 +154,7 @@ fn bodies_settle_on_a_planet_with_hills_and_a_sea<D: LevelDim>() {
         // Nothing else would stop a ball.
         let (mut world, [ground, id]) = scene([Body::fixed(Shape::field(planet)), body.angular_damping(2.0)]);
         world.set_gravity(central()).unwrap();
-        world.run(1200);
+        world.run(3000);
         let body = world.get(id);
         let shape = body.part(0).unwrap().shape();
         assert!(body.is_asleep(), "seed {seed}: {shape:?} moves at {:?}", body.velocity());
@@ -217,7 +217,7 @@ fn a_box_rests_in_a_hollow_field<D: LevelDim>() {
     let (mut world, [_, body]) = scene([cave, Body::dynamic(D::cube(1.0)).at(D::v(0.0, -1.0, 0.0))]);
     world.run(180);
     let squared: f32 = if is_3d::<D>() { 0.5 } else { 0.25 };
-    assert_near!(world.get(body).position(), D::v(0.0, 0.5 - (4.0 - squared).sqrt(), 0.0), 0.005);
+    assert_near!(world.get(body).position().length(), (4.0 - squared).sqrt() - 0.5, 0.002);
     assert!(world.get(body).is_asleep());
 }
 

@@ -87,6 +87,10 @@ impl<'a, D: CollideDim> Ground<'a, D> {
         let mut descent = Descent { ground: self, b, size: b.radius(), slop, known: [None; 4], visit };
         let up = self.sample(b.center()).normal;
         descent.run(b.lowest(up));
+        // A shape that is large beside the ground's curves may reach right through it, or around it.
+        if descent.known.iter().flatten().all(|low| low.normal.dot(up) < 0.9) {
+            descent.run(b.center());
+        }
         b.each_corner(up, &mut |corner| descent.run(corner));
         // Walls and ceilings. Where the ground curves away, as most does, each costs one look at the field.
         let [first, second] = tangents(up);
@@ -160,14 +164,16 @@ impl<D: CollideDim> Descent<'_, D> {
         }
         let (mut step, mut normal) = (self.size, here.normal);
         for _ in 0..12 {
-            let nearest = self.b.nearest_to(here.point - here.normal * step, self.slop);
-            let travel = nearest.point - here.point;
-            normal = if nearest.distance > 0.0 { -nearest.normal } else { here.normal };
-            if nearest.distance > 0.0 && -travel.dot(here.normal) < 0.002 * self.slop {
+            let target = here.point - here.normal * step;
+            let nearest = self.b.nearest_to(target, self.slop);
+            let next;
+            (next, normal) = if nearest.distance > 0.0 { (nearest.point, -nearest.normal) } else { (target, here.normal) };
+            let travel = next - here.point;
+            if -travel.dot(here.normal) < 0.002 * self.slop {
                 break;
             }
             let there =
-                self.ground.sample(if nearest.distance > 0.0 { nearest.point } else { self.b.lowest(here.normal) });
+                self.ground.sample(next);
             let (bend, squared) = (travel.dot(there.normal - here.normal), travel.length_squared());
             let longest = if there.gap < here.gap { 30.0 * self.size } else { 0.5 * step };
             step = if bend * longest > squared { squared / bend } else { longest };

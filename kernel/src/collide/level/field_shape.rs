@@ -153,11 +153,15 @@ impl<D: CollideDim> Geometry<D> for FieldShape<'_, D> {
         let apart = (sweep_b.pivot - sweep.pivot).length() + travel.length() + reach;
         let speed = travel.length() + sweep_b.turn.length() * (reach - b.rounding()) + sweep.turn.length() * apart;
         let mut target = None;
-        let march = March { speed, stride: stride(b, slop), tolerance: 0.25 * slop };
+        let march = March { speed, stride: stride(b, slop), tolerance: 0.01 * slop };
         march.run(0.0, max_t, &mut |t| {
             let own = sweep.at(t);
             let found = self.deepest(&Placed::new(b, own.relative(&sweep_b.at(t))), Tolerance { margin: 0.0, slop });
-            let target = *target.get_or_insert(min(found.distance, 0.0) - slop);
+            let target = *target.get_or_insert_with(|| {
+                // However often a spinning shape is stopped, its middle stays out.
+                let start = min(found.distance, 0.0);
+                start - clamp(0.5 * (b.inner_radius() + start), 0.02 * slop, slop)
+            });
             (found.distance - target, -found.normal.dot(own.rotation.unrotate(travel)))
         })
     }

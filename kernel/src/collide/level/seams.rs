@@ -98,9 +98,17 @@ pub fn touch<D: CollideDim>(level: &Mosaic<D>, b: &Placed<D>, tol: Tolerance, pa
     if nearby.prune(patches) || ghosts.missed_a_patch {
         nearby.each(&mut |number, piece| nearby.add_any(number, piece, patches, &mut ghosts));
     }
-    if let Some((number, gap)) = ghosts.deepest
-        && gap < patches.deepest().map_or(0.0, |patch| patch.gap() - tol.slop)
-    {
+    let Some((number, gap)) = ghosts.deepest else { return };
+    let lead = patches.deepest().map_or(f32::MAX, Patch::gap) - gap;
+    if gap > -tol.slop && lead > FLUSH * tol.slop {
+        // Beside a ghost there is always a nearer piece. This only looked like one because manifolds favour faces.
+        let piece = level.piece(number);
+        let mut manifold = Manifold::EMPTY;
+        nearby.collide(&piece, &mut manifold);
+        if let Some((patch, _)) = nearby.open(number, &piece, manifold.normal, gap, patches) {
+            patch.add_all(&manifold, tol.slop);
+        }
+    } else if lead > tol.slop {
         nearby.dig_out(number, gap, patches);
     }
 }
@@ -129,7 +137,8 @@ impl<D: CollideDim> Nearby<'_, D> {
     /// Whether `test` holds for a piece. It must be false for those that do not touch `point`.
     #[inline(never)]
     fn any_at(&self, point: D::Vector, test: &dyn Fn(&Piece<D>) -> bool) -> bool {
-        match self.numbers.get(..self.count) {
+        // In deep overlap a piece's way out lies beyond the shape.
+        match self.numbers.get(..self.count).filter(|_| self.region.contains(&Aabb::point(point))) {
             Some(numbers) => numbers.iter().any(|&number| test(&self.level.piece(number))),
             None => self.level.any_near(point, self.tol.slop, test),
         }
@@ -137,6 +146,14 @@ impl<D: CollideDim> Nearby<'_, D> {
 
     fn is_exposed(&self, point: D::Vector, normal: D::Vector) -> bool {
         !self.any_at(point, &|piece| covers(piece, point, normal, self.tol.slop))
+    }
+
+    #[inline(never)]
+    fn collide(&self, piece: &Piece<D>, manifold: &mut Manifold<D>) {
+        piece.with_convex(&mut |a, origin| {
+            convex::manifold(a, self.b.shape, &self.b.pose_from(origin), self.tol, manifold);
+            manifold.points_mut().iter_mut().for_each(|point| point.position += origin);
+        });
     }
 
     /// The patch for a real contact.
@@ -215,10 +232,7 @@ impl<D: CollideDim> Nearby<'_, D> {
             return;
         }
         let mut manifold = Manifold::EMPTY;
-        piece.with_convex(&mut |a, origin| {
-            convex::manifold(a, self.b.shape, &self.b.pose_from(origin), self.tol, &mut manifold);
-            manifold.points_mut().iter_mut().for_each(|point| point.position += origin);
-        });
+        self.collide(piece, &mut manifold);
         if manifold.count == 0 {
             return;
         }
@@ -292,7 +306,7 @@ impl<D: CollideDim> Nearby<'_, D> {
         let up = D::Vector::axis(1);
         let footing = best.unwrap_or_else(|| Footing::on(&HullPlane { normal: up, offset: piece.reach(up) }, self.b));
         // A wide shape may reach far below the plane elsewhere. It is no deeper here than the piece is in it.
-        let gap = max(footing.gap, gap - self.tol.slop);
+        let gap = max(footing.gap, gap);
         if let Some((patch, _)) = self.open(number, &piece, footing.plane.normal, gap, patches) {
             let arm = footing.lowest - self.b.center();
             patch.add_corner(
