@@ -58,7 +58,9 @@ fn a_thin_wall_stops_a_shot<D: LevelDim>() {
             let shot = moving(D::ball(0.05), [0.0; 3]).velocity(D::v(100.0, 0.0, 0.0)).ccd(kind != BodyType::Static);
             let (mut world, [_, body]) =
                 weightless([Body::new(kind, wall).at(D::v(4.0, 0.0, 0.0)).restitution(0.0), shot]);
-            run_watching(&mut world, 10, |world| assert!(world.get(body).position().get(0) <= 3.96));
+            run_watching(&mut world, 10, |world| {
+                assert!(world.get(body).position().get(0) <= 3.96, "{kind:?} {wall:?}")
+            });
             assert_near!(world.get(body).position().get(0), 3.94, 0.02);
         }
     }

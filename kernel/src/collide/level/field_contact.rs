@@ -167,13 +167,13 @@ impl<D: CollideDim> Descent<'_, D> {
             let target = here.point - here.normal * step;
             let nearest = self.b.nearest_to(target, self.slop);
             let next;
-            (next, normal) = if nearest.distance > 0.0 { (nearest.point, -nearest.normal) } else { (target, here.normal) };
+            (next, normal) =
+                if nearest.distance > 0.0 { (nearest.point, -nearest.normal) } else { (target, here.normal) };
             let travel = next - here.point;
             if -travel.dot(here.normal) < 0.002 * self.slop {
                 break;
             }
-            let there =
-                self.ground.sample(next);
+            let there = self.ground.sample(next);
             let (bend, squared) = (travel.dot(there.normal - here.normal), travel.length_squared());
             let longest = if there.gap < here.gap { 30.0 * self.size } else { 0.5 * step };
             step = if bend * longest > squared { squared / bend } else { longest };
