@@ -45,7 +45,7 @@ impl Liquid<'_> {
         let open_length = |j| open_spans(tank, j, low.x, high.x).fold(0.0, |sum, (_, length)| sum + length);
         let area = spans(low.y, high.y).fold(0.0, |sum, (j, _, height)| sum + height * open_length(j));
         let density = count as f32 / area;
-        let rows = (((high.y - low.y) * sqrt(density) + 0.5) as usize).clamp(1, 4 * count);
+        let rows = (((high.y - low.y) * sqrt(density) + 0.5) as usize).min(4 * count).max(1);
         let row_y = |row| low.y + (high.y - low.y) * ((row as f32 + 0.5) / rows as f32);
         let total = (0..rows).fold(0.0, |sum, row| sum + open_length(row_y(row) as usize));
         if !(area > 1e-6 && total > 0.0) {
