@@ -12,6 +12,11 @@ pub use cortex_m_rt::entry;
 pub use counter::count;
 use defmt_semihosting as _;
 
+/// No device interrupt is used, but cortex-m-rt wants at least one vector. Its default table has 240 or more.
+#[unsafe(link_section = ".vector_table.interrupts")]
+#[unsafe(no_mangle)]
+static __INTERRUPTS: [usize; 1] = [0];
+
 /// Ends the emulator with success.
 pub fn finish() -> ! {
     semihosting::process::exit(0)

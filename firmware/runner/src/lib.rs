@@ -37,7 +37,7 @@ macro_rules! main {
                 static WORLD: StaticCell<World<'static, $scene::D>> = StaticCell::new();
                 let make = || World::new(STORAGE.try_take()?, $scene::SCENE.settings()).ok();
                 let (Some(world), Some(props)) = ($crate::install(&WORLD, make), PROPS.try_take()) else {
-                    $crate::harness::fail("the world could not be made")
+                    $crate::harness::fail("no world")
                 };
                 let buffers = size_of::<$scene::Storage>() + size_of::<$scene::Props>();
                 $crate::play(&$scene::SCENE, world, props.buffers(), buffers);
@@ -54,7 +54,8 @@ pub fn install<D: Dim>(
     cell: &'static static_cell::StaticCell<World<'static, D>>,
     make: impl FnOnce() -> Option<World<'static, D>>,
 ) -> Option<&'static mut World<'static, D>> {
-    cell.try_init(make()?)
+    let place = cell.try_uninit()?;
+    Some(place.write(make()?))
 }
 
 /// Plays one scene to its end. `buffers` is the bytes of its store and props.
@@ -69,7 +70,7 @@ pub fn play<D: Dim>(scene: &'static Scene<D>, world: &mut World<'static, D>, pro
         played = player.step(world, &mut meter);
     }
     if played.is_err() {
-        fail("the world refused what the scene asked of it");
+        fail("the world refused a cue");
     }
     let (ram, stack) = (size_of_val(world) + buffers, stack::deepest());
     defmt::println!("end {=u64} {=u64} {=usize} {=usize}", player.hash(), player.output_hash(), ram, stack);
