@@ -290,15 +290,15 @@ impl<D: Dim> Contact<D> {
             let mut load = 0.0;
             let pushed = contact.solve_points(pair, |point, speed| {
                 let allowed = if point.allowed.is_sign_positive() { point.allowed * gap_factor } else { point.allowed };
-                let (old, rigid) = (point.impulse, point.impulse - point.mass * (speed + allowed));
-                if !is_positive(rigid) {
+                let (old, new) = (point.impulse, KEEP * point.impulse - point.mass * (speed + allowed));
+                if !is_positive(new) {
                     point.impulse = 0.0;
                     return (old.to_bits() != 0).then_some(-old);
                 }
-                point.impulse = KEEP * rigid;
-                point.total += point.impulse;
-                load += point.impulse;
-                Some(point.impulse - old)
+                point.impulse = new;
+                point.total += new;
+                load += new;
+                Some(new - old)
             });
             // Friction has no impulse unless a point had one, which would have changed.
             if pushed {
@@ -318,6 +318,11 @@ impl<D: Dim> Contact<D> {
             let common = shift.linear.dot(contact.normal) - a.shift.angular.dot(lever_gap);
             let pushed = contact.solve_points(pair, |point, speed| {
                 point.separation += common + shift.angular.dot(point.lever);
+                // An impact that is still to come belongs to the next step, which needs its speed to bounce.
+                if !is_positive(point.total) && point.separation > tuning.stale_after {
+                    point.allowed = f32::MAX;
+                    return None;
+                }
                 point.allowed = positive_part(point.separation) * tuning.per_dt;
                 let change = rigid_change(point, speed)?;
                 rough |= change.abs() > point.mass * (10.0 * tuning.rough_speed);

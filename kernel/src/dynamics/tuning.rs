@@ -1,8 +1,8 @@
 //! The numbers that a step works with, derived once from the settings.
 
-/// Contacts are stiff springs with dampers, solved implicitly ("soft constraints", Catto 2011). For a spring of
-/// frequency ω and damping ratio ζ, a substep h asks for the speed β·overlap, with β = ω / (2ζ + hω), and keeps the
-/// share k = a / (1 + a) of the rigid impulse, with a = (hω)² / βh. At rest a load F sinks in by F / mω².
+/// Contacts are stiff springs with dampers ("soft constraints", Catto 2011). A substep h asks for the speed β·overlap,
+/// and keeps the share k of the impulse so far: λ ← k·λ − m·(Ċ + β·C). At rest a load F sinks in by F / mω², where
+/// (hω)² = βh / (1 − k). The new impulse is not softened, or a tenth of a fast impact would get through.
 ///
 /// All contacts share one β. That lets bodies carry v + β·Δx as their velocity while substeps run, so that no
 /// contact has to track its separation.
@@ -37,7 +37,7 @@ pub const PUSH_SHARE: f32 = 0.1;
 /// (hω)². With one pass in a substep, a stack rocks for ever unless this is below 1, against the ground too.
 const STIFFNESS: f32 = 0.95;
 /// k.
-pub const KEEP: f32 = STIFFNESS / (PUSH_SHARE + STIFFNESS);
+pub const KEEP: f32 = 1.0 - PUSH_SHARE / STIFFNESS;
 
 impl Tuning {
     /// The defaults for a step and a unit of length.

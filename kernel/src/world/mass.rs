@@ -74,6 +74,9 @@ impl<D: Dim> Scales<D> {
         let own = if self.solid.mass > 0.0 { &self.solid } else { &self.hollow };
         let mass = given.mass.map_or(Ok(self.solid.mass), |mass| check::positive(mass, "mass"))?;
         let center = given.center.unwrap_or(if self.immovable { D::Vector::ZERO } else { own.center });
+        if !own.mass.is_finite() {
+            return Err(Error::OutOfRange("mass"));
+        }
         check::finite(center, "center_of_mass")?;
         let mut inertia = D::Inertia::NONE;
         if let Some(given) = given.inertia {
@@ -91,7 +94,6 @@ impl<D: Dim> Scales<D> {
                 return Err(Error::OutOfRange("mass"));
             }
         }
-        let mass = if mass.is_finite() { mass } else { 0.0 };
         (body.kind, body.mass, body.center, body.inertia) = (self.kind, mass, center, inertia);
         body.flags.put(flag::MASS_GIVEN, given.mass.is_some());
         body.flags.put(flag::CENTER_GIVEN, given.center.is_some());

@@ -120,7 +120,8 @@ impl<D: Dim> World<'_, D> {
             body.flags.set(flag::FAULTY);
             return None;
         }
-        body.pose = pose;
+        // As one value this would link `memmove`.
+        (body.pose.position, body.pose.rotation) = (pose.position, pose.rotation);
         body.drift += span;
         body.travel += span;
         if self.settings.sleep {

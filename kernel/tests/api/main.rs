@@ -4,9 +4,11 @@
 mod common;
 mod contacts;
 mod fast_bodies;
+mod event_queue;
 mod field_formulas;
 mod free_motion;
 mod grid;
+mod handles;
 mod level_data;
 mod levels;
 mod liquid;
