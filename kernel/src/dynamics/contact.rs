@@ -9,6 +9,9 @@ use super::{BodyPair, BodySlot, Dim, Flags, Tuning, Twist};
 use crate::collide::convex::Manifold;
 use crate::math::{Inertia, Rotation, Space, Vector, is_positive, max, min, positive_part, sqrt};
 
+/// Passes that an impact may take to spread over a contact's points.
+const IMPACT_PASSES: u8 = 5;
+
 /// The end of a list of contacts.
 pub const NO_CONTACT: u32 = u32::MAX;
 
@@ -129,7 +132,7 @@ impl<D: Dim> Contact<D> {
     }
 
     /// The normal impulse of the last step.
-    #[inline]
+    #[inline(never)]
     pub fn total_impulse(&self) -> f32 {
         self.points().map(|point| point.total).fold(0.0, |a, b| a + b)
     }
@@ -309,10 +312,10 @@ impl<D: Dim> Contact<D> {
     }
 
     /// After the substeps: brings the separations up to date, and takes back the speed that pushing out has given.
-    /// Returns whether its points have yet to agree, as after an impact.
+    /// Returns whether it left a large correction, as that of an impact, for `absorb_impact`.
     #[inline(always)]
     pub fn relax(&mut self, bodies: &mut [BodySlot<D>], tuning: &Tuning) -> bool {
-        let mut rough = false;
+        let mut impact = false;
         self.with_bodies(bodies, |contact, pair, [a, b]| {
             let (shift, lever_gap, mut load) = (b.shift - a.shift, contact.lever_gap, 0.0);
             let common = shift.linear.dot(contact.normal) - a.shift.angular.dot(lever_gap);
@@ -324,18 +327,42 @@ impl<D: Dim> Contact<D> {
                     return None;
                 }
                 point.allowed = positive_part(point.separation) * tuning.per_dt;
-                let change = rigid_change(point, speed)?;
-                rough |= change.abs() > point.mass * (10.0 * tuning.rough_speed);
+                let total = point.total;
+                let change = rigid_change(point, speed).unwrap_or(0.0);
+                if change.abs() > point.mass * tuning.impact_speed {
+                    (point.total, impact) = (total, true);
+                    return None;
+                }
                 point.impulse = positive_part(point.impulse + change);
                 load += point.impulse;
-                Some(change)
+                (change.to_bits() != 0).then_some(change)
             });
-            if pushed {
+            if pushed && !impact {
                 contact.friction.solve(pair, contact.normal, contact.friction_coefficient * load);
             }
             pushed
         });
-        rough && self.active > 1
+        impact
+    }
+
+    /// Solves what `relax` left until the points agree, and only then friction, so that a box which lands flat gets
+    /// neither spin nor a push to the side. None of it is kept for warm starting: an impact does not come again.
+    #[inline(never)]
+    pub fn absorb_impact(&mut self, bodies: &mut [BodySlot<D>], tuning: &Tuning) {
+        let before = self.total_impulse();
+        self.converge(bodies, tuning);
+        let limit = self.friction_coefficient * (self.total_impulse() - before);
+        if is_positive(limit) {
+            self.with_bodies(bodies, |contact, pair, _| {
+                contact.friction.released().solve(pair, contact.normal, limit);
+                true
+            });
+            self.converge(bodies, tuning);
+        }
+    }
+
+    fn converge(&mut self, bodies: &mut [BodySlot<D>], tuning: &Tuning) {
+        (0..IMPACT_PASSES).all(|_| self.iterate(bodies, tuning) && self.active > 1);
     }
 
     /// One more rigid pass, toward the speeds that `relax` or `aim_bounce` set. Returns whether more are needed.

@@ -27,6 +27,8 @@ pub struct Tuning {
     pub stale_after: f32,
     /// A pass that corrects more speed than this has not converged.
     pub rough_speed: f32,
+    /// A correction of more speed than this after the substeps is an impact.
+    pub impact_speed: f32,
     pub bounce_threshold: f32,
     pub sleep_speed: f32,
     pub sleep_time: f32,
@@ -57,6 +59,7 @@ impl Tuning {
             margin: 4.0 * slop,
             stale_after: 0.2 * slop,
             rough_speed: slop,
+            impact_speed: 20.0 * slop,
             bounce_threshold: unit,
             sleep_speed: 0.05 * unit,
             sleep_time: 0.5,

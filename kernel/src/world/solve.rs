@@ -9,8 +9,6 @@ use crate::dynamics::contact;
 use crate::dynamics::{Dim, Mobility, PUSH_SHARE, Twist};
 use crate::math::Vector;
 
-/// Passes that an impact may take to spread over its points, so that it leaves no rebound and no spin.
-const IMPACT_PASSES: u8 = 4;
 /// Passes that a bounce may take to spread over its points and neighbours.
 const BOUNCE_PASSES: u8 = 8;
 
@@ -63,7 +61,7 @@ impl<D: Dim> World<'_, D> {
         self.contacts.each_active(|contact| {
             any_bouncy |= contact.flags.has(contact::flag::BOUNCY);
             if contact.relax(bodies, &tuning) {
-                (0..IMPACT_PASSES).all(|_| contact.iterate(bodies, &tuning));
+                contact.absorb_impact(bodies, &tuning);
             }
         });
         if any_bouncy && self.aim_bounces() {

@@ -15,6 +15,8 @@ in_both_dimensions!(
     an_elastic_box_that_lands_flat_leaves_flat,
     a_fast_small_ball_gains_no_height,
     the_default_material,
+    a_box_that_lands_flat_stays_where_it_lands,
+    a_landing_brakes_by_its_impulse,
     slow_impacts_do_not_bounce,
     collisions_keep_momentum,
     a_glancing_elastic_collision_keeps_energy,
@@ -105,6 +107,28 @@ fn the_default_material<D: TestDim>() {
     world.run(90);
     assert_near!(world.get(thrown).velocity(), D::xy(0.0, 0.3 * 5.0), 0.03);
     assert_near!(world.get(sled).position(), D::xy(0.0, 0.1) + along * (16.0 / (2.0 * 0.5 * G)), 0.03);
+}
+
+fn a_box_that_lands_flat_stays_where_it_lands<D: TestDim>() {
+    for k in 0..12 {
+        let mut world = world::<D>();
+        world.add(floor().friction(0.5));
+        let body = world.add(cube(0.0, 1.0 + 0.13 * k as f32).friction(0.5));
+        assert!(world.track(body, 90, |body| body.velocity().get(1)).into_iter().all(|rise| rise < 0.02));
+        assert_near!(world.get(body).position(), D::xy(0.0, 0.5), 0.005);
+    }
+}
+
+/// Stopping a fall of 4 m/s takes μ·4 m/s from the slide, wherever in a step it comes.
+fn a_landing_brakes_by_its_impulse<D: TestDim>() {
+    for k in 0..8 {
+        let mut world = space::<D>();
+        world.add(floor().friction(0.5));
+        let body = cube(0.0, 0.7 + 0.009 * k as f32).friction(0.5).lock_rotation(Axes::ALL);
+        let body = world.add(body.velocity(D::xy(5.0, -4.0)));
+        world.run(20);
+        assert_near!(world.get(body).velocity(), D::xy(3.0, 0.0), 0.1);
+    }
 }
 
 fn slow_impacts_do_not_bounce<D: TestDim>() {

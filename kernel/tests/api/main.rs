@@ -3,8 +3,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod contacts;
-mod fast_bodies;
 mod event_queue;
+mod fast_bodies;
 mod field_formulas;
 mod free_motion;
 mod grid;
