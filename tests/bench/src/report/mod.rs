@@ -1,0 +1,70 @@
+//! Writes the results into docs/performance.md, between its markers, and draws the chart.
+
+mod chart;
+mod tables;
+mod targets;
+
+use std::fs;
+
+use crate::figures::{Figures, Results};
+use crate::{Result, quoted, root};
+
+type Row = Vec<String>;
+
+pub fn write(results: &Results) -> Result<()> {
+    let path = root().join("docs/performance.md");
+    let mut page = fs::read_to_string(&path)?;
+    for (name, table) in [
+        ("targets", targets::table_of(results)),
+        ("instructions", tables::instructions(results)),
+        ("asleep", tables::asleep(results)),
+        ("m0", tables::m0(results)),
+        ("memory", tables::memory(results)),
+        ("quality", tables::quality(results)),
+        ("desktop", tables::desktop(results)),
+        ("settings", tables::settings(results)),
+    ] {
+        let opening = format!("<!-- bench: {name} -->\n");
+        let missing = || format!("{} lacks the markers of the table `{name}`", path.display());
+        let start = page.find(&opening).ok_or_else(missing)? + opening.len();
+        let length = page[start..].find("<!-- end -->").ok_or_else(missing)?;
+        page.replace_range(start..start + length, &format!("\n{table}\n"));
+        println!("{table}");
+    }
+    fs::write(path, page)?;
+    Ok(fs::write(root().join("docs/performance.svg"), chart::draw(results)?)?)
+}
+
+/// A Markdown table. Headings are parted by `|`; the first `words` columns are set left, and the others right.
+fn table(headings: &str, words: usize, rows: impl IntoIterator<Item = Row>) -> String {
+    let headings: Row = headings.split('|').map(String::from).collect();
+    let rule = (0..headings.len()).map(|column| if column < words { "---" } else { "--:" }.into()).collect();
+    [headings, rule].into_iter().chain(rows).map(|row| format!("| {} |\n", row.join(" | "))).collect()
+}
+
+/// Cut short, not rounded, so that a near miss does not look like a hit.
+fn times(ratio: f64) -> String {
+    format!("{:.2}×", (100.0 * ratio).floor() / 100.0)
+}
+
+impl Results {
+    /// One figure on the M4: Mote's, Rapier's, and Box2D's or Box3D's, which is 0 if not known.
+    fn three(&self, scene: &str, of: fn(&Figures) -> u32) -> [u32; 3] {
+        [of(&self.m4[scene]), of(&self.rapier[scene].figures), of(&quoted::m4(scene))]
+    }
+
+    /// The best peer's figure over Mote's.
+    fn gain(&self, scene: &str, of: fn(&Figures) -> u32) -> f64 {
+        let [mote, rapier, quoted] = self.three(scene, of);
+        f64::from(if quoted == 0 { rapier } else { rapier.min(quoted) }) / f64::from(mote)
+    }
+
+    fn m0_gain(&self, scene: &str) -> f64 {
+        f64::from(quoted::m0(scene)) / f64::from(self.m0[scene].mean)
+    }
+
+    fn desktop_gain(&self, scene: &str) -> f64 {
+        let [mote, rapier] = self.desktop[scene];
+        rapier / mote
+    }
+}
