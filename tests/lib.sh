@@ -15,14 +15,12 @@ export MOTE_CACHE=${MOTE_CACHE:-$ROOT/target/mote-cache}
 SCRATCH=$(mktemp -d)
 trap 'rm -rf "$SCRATCH"' EXIT
 
-# The release build, once need_host_sim has been called.
-export HOST_SIM=$ROOT/target/release/host-sim
-
-# Builds host-sim, and installs what its --on needs.
+# Makes HOST_SIM name the release build, unless it names a host-sim already, and installs what its --on needs.
 need_host_sim() {
     need_qemu
     need_targets "${CORTEX_M_TARGETS[@]}"
-    cargo build --quiet --locked --release --bin host-sim
+    [ -n "${HOST_SIM:-}" ] || cargo build --quiet --locked --release --bin host-sim
+    export HOST_SIM=${HOST_SIM:-$ROOT/target/release/host-sim}
 }
 
 need_python() {

@@ -122,7 +122,7 @@ class Api:
 
     def instances(self, generics: Json, bindings: Bindings) -> list[Bindings]:
         """Each choice of stand-ins for the generic parameters."""
-        choices = [bindings]
+        choices = [dict(bindings)]
         for parameter in named_parameters(generics):
             name, (kind, content) = parameter["name"], variant(parameter["kind"])
             bounds = list(content.get("bounds", []))

@@ -5,10 +5,11 @@ source "$(dirname "$0")/../lib.sh"
 
 need_host_sim
 need_python
-cargo build --quiet --locked --workspace --bin host-sim
+# The debug build that the `desktop` stage has made. `cargo build` would make another, with other features.
+cargo test --quiet --locked --workspace --no-run
 
 scenes=()
-for file in host-sim/scenes/*.toml; do
+for file in host-sim/scenes/*.toml tests/scenes/*.toml; do
     scenes+=("$file")
     release=$("$HOST_SIM" run "$file" --json | json hash)
     same "the hash of $file in a debug build" "$(target/debug/host-sim run "$file" --json | json hash)" "$release"

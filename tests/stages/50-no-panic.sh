@@ -31,7 +31,9 @@ RUSTC_BOOTSTRAP=1 cargo rustdoc --quiet --locked -p mote-physics --target-dir ta
     -Zunstable-options --output-format json --document-hidden-items --cap-lints allow
 export MOTE_CALLS=$PWD/target/api/calls.rs
 python3 checks/list_calls.py target/api/doc/mote_physics.json >"$MOTE_CALLS"
-grep -q 'World<.*D3>>::step::' "$MOTE_CALLS" || fail "the list of calls lacks even World::step"
+for dimension in D2 D3; do
+    grep -q "World<.*$dimension>>::step::" "$MOTE_CALLS" || fail "the list of calls lacks even World::step in $dimension"
+done
 
 if ! build --bin whole_api "${targets[@]/#/--target=}"; then
     explain
