@@ -6,6 +6,7 @@
 #![warn(missing_docs)]
 
 pub mod counter;
+mod memory;
 pub mod stack;
 
 pub use cortex_m_rt::entry;

@@ -67,9 +67,29 @@ pub const fn cos(angle: f32) -> f32 {
     sin_cos(angle).1
 }
 
-/// The angle of the point (x, y), from −π to π.
+/// The angle of the point (x, y), from −π to π, within 3e-7.
+#[inline(never)]
 pub fn atan2(y: f32, x: f32) -> f32 {
-    libm::atan2f(y, x)
+    use core::f32::consts::{FRAC_PI_4, SQRT_2};
+    // Taylor series: up to tan(π/8) the first term left out is under 2e-8.
+    static TERMS: [f32; 7] = [-1.0 / 15.0, 1.0 / 13.0, -1.0 / 11.0, 1.0 / 9.0, -1.0 / 7.0, 1.0 / 5.0, -1.0 / 3.0];
+
+    // The angle is so many eighths of a turn, and the arc tangent of t.
+    let (rise, run) = (y.abs(), x.abs());
+    let (mut eighths, mut t) = match (rise > run, rise == run) {
+        (true, _) => (2.0, -run / rise),
+        (_, true) => (if run == 0.0 { 0.0 } else { 1.0 }, 0.0),
+        _ => (0.0, rise / run),
+    };
+    if t.abs() > SQRT_2 - 1.0 {
+        let side = 1.0_f32.copysign(t);
+        (eighths, t) = (eighths + side, (t - side) / (1.0 + t.abs()));
+    }
+    if x.is_sign_negative() {
+        (eighths, t) = (4.0 - eighths, -t);
+    }
+    let rest = t + t * TERMS.iter().fold(0.0, |sum, term| (sum + term) * (t * t));
+    (eighths * FRAC_PI_4 + rest).copysign(y)
 }
 
 /// The arc cosine. Arguments beyond ±1 count as ±1.
@@ -122,6 +142,17 @@ mod tests {
         }
         assert_eq!(sin_cos(1e30), (0.0, 1.0));
         assert!(sin(f32::INFINITY).is_nan());
+    }
+
+    #[test]
+    fn the_arc_tangent_matches_f64() {
+        let edges = [0.0, 1e-40, 1e-9, 1.0, 3e38, f32::INFINITY].map(|x| [x, -x]).concat();
+        let edges = edges.iter().flat_map(|&y| edges.iter().map(move |&x| (y, x)));
+        for (y, x) in (0..400_000).map(|k| sin_cos(k as f32 * 0.01)).chain(edges) {
+            let expected = f64::from(y).atan2(f64::from(x));
+            assert!((f64::from(atan2(y, x)) - expected).abs() < 3e-7 * expected.abs().min(1.0) + 1e-44, "{y} {x}");
+        }
+        assert!(atan2(f32::NAN, 1.0).is_nan() && atan2(1.0, f32::NAN).is_nan());
     }
 
     #[test]

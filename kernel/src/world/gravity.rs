@@ -1,7 +1,7 @@
 //! The fields of gravity.
 
 use crate::dynamics::{BodySlot, Dim};
-use crate::error::{Error, check};
+use crate::error::Error;
 use crate::math::{D2, D3, Space, Vec2, Vec3, Vector};
 
 /// The acceleration that every dynamic body feels. A vector or an array converts to the uniform kind.
@@ -49,12 +49,18 @@ impl<D: Space> Gravity<D> {
         pull * if body.is_dynamic() { body.gravity_scale } else { 0.0 }
     }
 
+    #[inline(always)]
     pub(super) fn checked(self) -> Result<Self, Error> {
         let (vector, strength) = match self {
             Self::Uniform(acceleration) => (acceleration, 0.0),
             Self::Central { center, strength } | Self::InverseSquare { center, strength } => (center, strength),
         };
-        check::finite(vector, "gravity").and(check::finite(strength, "strength")).and(Ok(self))
+        // Not through `check`, whose calls would stay even for a constant.
+        match (vector.is_finite(), strength.is_finite()) {
+            (false, _) => Err(Error::NotFinite("gravity")),
+            (_, false) => Err(Error::NotFinite("strength")),
+            _ => Ok(self),
+        }
     }
 }
 

@@ -120,8 +120,8 @@ impl<D: Dim> World<'_, D> {
             body.flags.set(flag::FAULTY);
             return None;
         }
-        // As one value this would link `memmove`.
-        (body.pose.position, body.pose.rotation) = (pose.position, pose.rotation);
+        // Copied whole, the position would go through `memmove`.
+        (body.pose.position, body.pose.rotation) = (pose.position.zip(pose.position, |x, _| x), pose.rotation);
         body.drift += span;
         body.travel += span;
         if self.settings.sleep {

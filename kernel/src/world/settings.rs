@@ -141,21 +141,36 @@ impl<D: Space> Settings<D> {
     }
 
     /// Checks every option, and fills in the defaults.
-    #[inline(never)]
+    ///
+    /// Inlined, so that constant settings are checked and worked out by the compiler.
+    #[inline(always)]
     pub(crate) fn resolve(&self) -> Result<(Tuning, Gravity<D>), Error> {
-        let within = |value, most: f32, name| match check::positive(value, name)? {
-            value if value < 1e-6 || value > most => Err(Error::OutOfRange(name)),
-            value => Ok(value),
-        };
         let (dt, unit) = (within(self.dt, 10.0, "dt")?, within(self.length_unit, 1e6, "length_unit")?);
         within(self.substeps.into(), 64.0, "substeps")?;
         let slop = self.slop.unwrap_or(0.005 * unit);
         within(slop / unit, 1e3, "slop")?;
+
         let mut tuning = Tuning::new(dt, self.substeps, unit, slop);
-        tuning.bounce_threshold = check::not_negative(self.bounce_threshold.unwrap_or(unit), "bounce_threshold")?;
-        tuning.sleep_speed = check::not_negative(self.sleep_speed.unwrap_or(0.05 * unit), "sleep_speed")?;
-        tuning.sleep_time = check::not_negative(self.sleep_time, "sleep_time")?;
+        tuning.bounce_threshold = threshold(self.bounce_threshold.unwrap_or(unit), "bounce_threshold")?;
+        tuning.sleep_speed = threshold(self.sleep_speed.unwrap_or(0.05 * unit), "sleep_speed")?;
+        tuning.sleep_time = threshold(self.sleep_time, "sleep_time")?;
         let earth = Gravity::Uniform(D::Vector::from_fn(|i| if i == 1 { -9.81 * unit } else { 0.0 }));
         Ok((tuning, self.gravity.unwrap_or(earth).checked()?))
     }
+}
+
+// These call the checks only to name the fault of a bad value, so that nothing is left of them for a good constant.
+
+#[inline(always)]
+fn within(value: f32, most: f32, name: &'static str) -> Result<f32, Error> {
+    if (1e-6..=most).contains(&value) {
+        Ok(value)
+    } else {
+        check::positive(value, name).and(Err(Error::OutOfRange(name)))
+    }
+}
+
+#[inline(always)]
+fn threshold(value: f32, name: &'static str) -> Result<f32, Error> {
+    if (0.0..f32::INFINITY).contains(&value) { Ok(value) } else { check::not_negative(value, name) }
 }
