@@ -2,7 +2,7 @@
 
 use crate::collide::convex::{self, CollideDim, Separation};
 use crate::math::{Aabb, Pose, Rotation, Vector};
-use crate::shape::level::vector;
+use crate::shape::level::{main_axis, vector};
 use crate::shape::{Convex, HullPlane};
 
 #[derive(Clone, Copy)]
@@ -76,8 +76,7 @@ impl<'a, D: CollideDim> Placed<'a, D> {
         match *self.shape {
             Convex::Ball { .. } => {}
             Convex::Box { half } => {
-                let size = down.abs_each();
-                let axis = (1..D::Vector::LEN).fold(0, |best, i| if size.get(i) > size.get(best) { i } else { best });
+                let axis = main_axis(down);
                 for signs in 0..1_u32 << D::Vector::LEN {
                     let point = D::Vector::from_fn(|i| if signs >> i & 1 == 0 { half.get(i) } else { -half.get(i) });
                     if point.get(axis) * down.get(axis) > 0.0 {

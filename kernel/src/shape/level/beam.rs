@@ -1,5 +1,6 @@
 //! What a search looks along: a box that moves in a straight line.
 
+use super::{corner, main_axis};
 use crate::math::{Aabb, Space, Vector, max, min};
 
 /// A box swept from `origin` to `origin + direction · length`. A ray has no size, and a region has no length.
@@ -35,22 +36,20 @@ impl<D: Space> Beam<D> {
         }
     }
 
-    /// The part of `span` during which the beam is between `low` and `high` on one axis. Empty if it ends first.
-    #[inline]
-    pub fn clip_axis(&self, axis: usize, low: f32, high: f32, span: (f32, f32)) -> (f32, f32) {
-        let (origin, half, speed) = (self.origin.get(axis), self.half.get(axis), self.direction.get(axis));
-        let (low, high) = (low - half - origin, high + half - origin);
-        if speed == 0.0 {
-            return if low <= 0.0 && high >= 0.0 { span } else { (1.0, -1.0) };
-        }
-        let (enter, leave) = if speed > 0.0 { (low, high) } else { (high, low) };
-        (max(enter / speed, span.0), min(leave / speed, span.1))
+    /// The part of `span` during which the beam is in a slice one unit thick, across an axis that it moves along.
+    fn in_slice(&self, axis: usize, slice: f32, span: (f32, f32)) -> (f32, f32) {
+        let speed = self.direction.get(axis);
+        let (middle, reach) = (slice + 0.5 - self.origin.get(axis), (0.5 + self.half.get(axis)).copysign(speed));
+        (max((middle - reach) / speed, span.0), min((middle + reach) / speed, span.1))
     }
 
     /// When the beam enters and leaves a box.
+    #[inline(never)]
     pub fn clip(&self, bounds: &Aabb<D>) -> Option<(f32, f32)> {
-        let span = (0..D::Vector::LEN)
-            .fold((0.0, self.length), |span, i| self.clip_axis(i, bounds.min.get(i), bounds.max.get(i), span));
+        let slowness = self.direction.map(|speed| if speed.abs() > 1e-30 { 1.0 / speed } else { 1e30 });
+        let low = (bounds.min - self.half - self.origin).mul_each(slowness);
+        let high = (bounds.max + self.half - self.origin).mul_each(slowness);
+        let span = (max(low.min_each(high).reduce(max), 0.0), min(low.max_each(high).reduce(min), self.length));
         (span.0 <= span.1).then_some(span)
     }
 
@@ -64,21 +63,20 @@ impl<D: Space> Beam<D> {
     /// Visits the unit cells of a grid that the beam may touch, slice by slice in the order of travel.
     /// `visit` also gets the beam's box in that slice, and returns the length still of interest.
     pub fn walk(&self, size: [u32; 3], mut visit: impl FnMut([u32; 3], &Aabb<D>) -> f32) {
-        let grid = Aabb { min: D::Vector::ZERO, max: super::vector(size.map(|n| n as f32)) };
+        let grid = Aabb { min: D::Vector::ZERO, max: corner(size) };
         let Some(mut span) = self.clip(&grid) else { return };
         let cells = |bounds: &Aabb<D>| {
             let range =
                 |i, count: u32| (bounds.min.get(i) as u32, (bounds.max.get(i) as u32).saturating_add(1).min(count));
             [range(0, size[0]), range(1, size[1]), range(2, size[2])]
         };
-        let speed = self.direction.abs_each();
-        let axis = (1..D::Vector::LEN).fold(0, |best, i| if speed.get(i) > speed.get(best) { i } else { best });
+        let axis = main_axis(self.direction);
         let (first, end) = cells(&self.bounds(span)).get(axis).copied().unwrap_or_default();
         // A beam that does not move is one thick slice.
-        let moves = span.1 > span.0;
+        let moves = span.1 > span.0 && self.direction.get(axis) != 0.0;
         for step in 0..if moves { end.saturating_sub(first) } else { 1 } {
             let slice = if self.direction.get(axis) < 0.0 { end - 1 - step } else { first + step };
-            let within = if moves { self.clip_axis(axis, slice as f32, (slice + 1) as f32, span) } else { span };
+            let within = if moves { self.in_slice(axis, slice as f32, span) } else { span };
             if within.0 > span.1 {
                 return;
             }

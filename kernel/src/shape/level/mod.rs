@@ -24,7 +24,7 @@ pub use voxels::{Voxels, Voxels2, Voxels3};
 
 use super::ShapeDim;
 use crate::error::Error;
-use crate::math::{Aabb, Hasher};
+use crate::math::{Aabb, Hasher, Vector};
 
 /// Geometry that is made of numbered convex pieces, all of one kind.
 pub(crate) trait Pieces<D: ShapeDim>: Sync {
@@ -55,8 +55,21 @@ pub(crate) const NOT_EDITABLE: Error = Error::Invalid("only editable voxels have
 
 /// The vector with these components, less those that the dimension lacks.
 #[inline(always)]
-pub(crate) fn vector<V: crate::math::Vector>(components: [f32; 3]) -> V {
+pub(crate) fn vector<V: Vector>(components: [f32; 3]) -> V {
     V::from_fn(|i| components.get(i).copied().unwrap_or(0.0))
+}
+
+/// The least corner of a cell of size 1.
+#[inline(always)]
+fn corner<V: Vector>([x, y, z]: [u32; 3]) -> V {
+    vector([x as f32, y as f32, z as f32])
+}
+
+/// The first axis along which a vector is longest.
+#[inline]
+pub(crate) fn main_axis<V: Vector>(v: V) -> usize {
+    let (x, y, z) = (v.get(0).abs(), v.get(1).abs(), v.get(2).abs());
+    if V::LEN == 3 && z > x && z > y { 2 } else { usize::from(y > x) }
 }
 
 /// `(n / by, n % by)`, with no path to a panic.

@@ -54,7 +54,9 @@ impl<D: ShapeDim> Piece<D> {
 
     /// A length that rounding may have lost near this piece.
     pub(crate) fn rounding_error(&self) -> f32 {
-        self.corners().iter().fold(0.0, |size, corner| max(size, corner.abs_each().reduce(max))) * ROUNDING
+        let (Self::Segment([a, b]) | Self::Cell([a, b]) | Self::Triangle([a, b, _])) = *self;
+        let last = if let Self::Triangle([.., c]) = *self { c } else { b };
+        (a.abs_each() + b.abs_each() + last.abs_each()).reduce(|a, b| a + b) * (0.2 * ROUNDING)
     }
 
     /// How far it reaches along `direction`.

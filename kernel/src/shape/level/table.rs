@@ -3,7 +3,7 @@
 use core::f32::consts::TAU;
 use core::marker::PhantomData;
 
-use super::{Heights, split, vector};
+use super::{Heights, main_axis, split, vector};
 use crate::error::{Error, check};
 use crate::math::{D2, D3, Space, Vec2, Vec3, Vector, atan2, max, min, sin_cos};
 
@@ -73,7 +73,7 @@ impl<'a, D: Space> HeightTable<'a, D> {
             return self.between(cell, if cell + 1 == count { 0 } else { cell + 1 }, share);
         }
         let size = direction.abs_each();
-        let axis = (1..3).fold(0, |best, i| if size.get(i) > size.get(best) { i } else { best });
+        let axis = main_axis(direction);
         let face = 2 * axis as u32 + u32::from(direction.get(axis) < 0.0);
         let cells = self.side.saturating_sub(1);
         let across =

@@ -11,14 +11,15 @@
 
 use core::marker::PhantomData;
 
-use super::Beam;
+use super::{Beam, corner, main_axis};
 use crate::error::Error;
 use crate::math::{Aabb, Space, Vector, max, min};
 
 /// The longest side of the bounds, in the units of the nodes' boxes.
 const STEPS: f32 = 65_000.0;
-/// A beam that travels farther than this many steps is worth ordering the children and clipping it to their boxes.
-const LONG: f32 = 2048.0;
+/// A beam that goes this many steps along an axis has the nearer child searched first. One that also goes that far
+/// across the axis fills little of its own box, and is worth clipping to the nodes' boxes.
+const OBLIQUE: f32 = 1024.0;
 /// So that the counts of words fit any `usize`.
 const MAX_PIECES: usize = 1 << 24;
 
@@ -59,17 +60,25 @@ impl<'a, D: Space> Tree<'a, D> {
         words.iter_mut().zip(corners).for_each(|(word, x)| *word = x.to_bits());
 
         let leaves = pieces.div_ceil(2);
-        let order = words.get_mut(Self::order_start(pieces)..).unwrap_or_default();
+        let (nodes, order) = words.split_at_mut_checked(Self::order_start(pieces)).unwrap_or_default();
+        // Until the nodes are written, their words hold each piece's place along the axis of the split.
+        let keys = nodes.get_mut(2 * Self::AXES..).unwrap_or_default();
         order.iter_mut().enumerate().for_each(|(number, word)| *word = number as u32);
         for node in 1..leaves {
             let (first, last) = (rank(descend(node, 0, leaves), leaves), rank(descend(node, 1, leaves), leaves));
             let part = order.get_mut(2 * first..pieces.min(2 * last + 2)).unwrap_or_default();
             let center = |piece| bounds_of(piece).center();
             let empty = Aabb::<D> { min: D::Vector::splat(f32::MAX), max: D::Vector::splat(f32::MIN) };
-            let spread = part.iter().fold(empty, |all, &piece| all.union(&Aabb::point(center(piece)))).half();
-            let axis = (1..Self::AXES).fold(0, |best, i| if spread.get(i) > spread.get(best) { i } else { best });
+            let axis = main_axis(part.iter().fold(empty, |all, &piece| all.union(&Aabb::point(center(piece)))).half());
+            for &piece in &*part {
+                if let Some(key) = keys.get_mut(piece as usize) {
+                    // The bits of positive floats sort as they do.
+                    *key = (center(piece) - bounds.min).get(axis).abs().to_bits();
+                }
+            }
             // Ties go by number, which keeps the two halves of a quad together.
-            heap_sort(part, |a, b| (center(a).get(axis), a) < (center(b).get(axis), b));
+            let key = |piece: u32| u64::from(keys.get(piece as usize).copied().unwrap_or(0)) << 32 | u64::from(piece);
+            heap_sort(part, |a, b| key(a) < key(b));
         }
         for node in (1..2 * leaves).rev() {
             let steps = Tree::<D>::new(words).fit(node, pieces, bounds_of);
@@ -105,7 +114,7 @@ impl<'a, D: Space> Tree<'a, D> {
         beam.mapped(bounds.min, D::Vector::splat(per_unit), pad)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn steps(&self, node: usize) -> Steps {
         let start = (node + 1) * Self::AXES;
         let words = self.words.get(start..start + Self::AXES).unwrap_or_default();
@@ -114,9 +123,9 @@ impl<'a, D: Space> Tree<'a, D> {
     }
 
     #[inline]
-    fn leaf(&self, node: usize, pieces: usize) -> impl Iterator<Item = u32> {
+    fn leaf(&self, node: usize, pieces: usize) -> &[u32] {
         let start = Self::order_start(pieces) + 2 * rank(node, pieces.div_ceil(2));
-        self.words.get(start..).unwrap_or_default().iter().take(2).copied()
+        self.words.get(start..self.words.len().min(start + 2)).unwrap_or_default()
     }
 
     /// The box that a node should have, given its children's.
@@ -129,34 +138,36 @@ impl<'a, D: Space> Tree<'a, D> {
             return join(self.steps(2 * node), self.steps(2 * node + 1));
         }
         let steps_of = |piece| quantize(&self.in_steps(&Beam::over(&bounds_of(piece)), 0.0).bounds((0.0, 0.0)));
-        self.leaf(node, pieces).map(steps_of).fold([(u32::MAX, 0); 3], join)
+        self.leaf(node, pieces).iter().copied().map(steps_of).fold([(u32::MAX, 0); 3], join)
     }
 
     pub fn search(&self, pieces: usize, beam: &Beam<D>, visit: &mut dyn FnMut(u32) -> f32) {
         let leaves = pieces.div_ceil(2);
-        let beam = self.in_steps(beam, 0.5);
-        let Some(mut span) = beam.clip(&unquantize(self.steps(1))) else { return };
-        let mut region = quantize(&beam.bounds(span));
-        let long = beam.direction.abs_each().reduce(max) * (span.1 - span.0) > LONG;
+        let mut beam = self.in_steps(beam, 0.5);
+        let Some((start, end)) = beam.clip(&unquantize(self.steps(1))) else { return };
+        beam.length = end;
+        let mut region = quantize(&beam.bounds((start, end)));
+        let (axis, travel) = (main_axis(beam.direction), beam.direction.abs_each() * (end - start));
+        let is_oblique = travel.reduce(|a, b| a + b) - travel.get(axis) > OBLIQUE;
+        let (moves, backward) = (travel.get(axis) > OBLIQUE, beam.direction.get(axis) < 0.0);
 
         // One bit for each ancestor, the nearest lowest: set while its other child is still to be searched.
         let (mut node, mut trail) = (1, 0_u32);
         for _ in 0..2 * leaves {
-            let steps = self.steps(node);
-            let overlaps = steps.iter().zip(&region).take(Self::AXES).all(|(a, b)| a.0 <= b.1 && b.0 <= a.1);
-            if overlaps && (!long || Beam { length: span.1, ..beam }.clip(&unquantize(steps)).is_some()) {
+            if self.meets(node, &region) && (!is_oblique || beam.clip(&unquantize(self.steps(node))).is_some()) {
                 if node < leaves {
-                    node = 2 * node + usize::from(long && self.second_is_nearer(node, beam.direction));
+                    node *= 2;
+                    node += usize::from(moves && (self.middle(node + 1, axis) < self.middle(node, axis)) != backward);
                     trail = trail << 1 | 1;
                     continue;
                 }
-                for piece in self.leaf(node, pieces) {
+                for &piece in self.leaf(node, pieces) {
                     let length = visit(piece);
                     if length < 0.0 {
                         return;
-                    } else if length < span.1 {
-                        span = (min(span.0, length), length);
-                        region = quantize(&beam.bounds(span));
+                    } else if length < beam.length {
+                        beam.length = length;
+                        region = quantize(&beam.bounds((min(start, length), length)));
                     }
                 }
             }
@@ -168,10 +179,21 @@ impl<'a, D: Space> Tree<'a, D> {
         }
     }
 
-    #[inline(never)]
-    fn second_is_nearer(&self, parent: usize, direction: D::Vector) -> bool {
-        let center = |node| unquantize::<D>(self.steps(node)).center();
-        (center(2 * parent + 1) - center(2 * parent)).dot(direction) < 0.0
+    #[inline(always)]
+    fn meets(&self, node: usize, region: &Steps) -> bool {
+        let meets = |word: u32, (low, high): (u32, u32)| word & 0xffff <= high && low <= word >> 16;
+        match self.words.get((node + 1) * Self::AXES..) {
+            Some(&[x, y, z, ..]) => {
+                meets(x, region[0]) && (Self::AXES == 2 || meets(z, region[2])) && meets(y, region[1])
+            }
+            _ => false,
+        }
+    }
+
+    /// Twice the middle of a node's box on an axis.
+    #[inline(always)]
+    fn middle(&self, node: usize, axis: usize) -> u32 {
+        self.words.get((node + 1) * Self::AXES + axis).map_or(0, |word| (word & 0xffff) + (word >> 16))
     }
 }
 
@@ -183,11 +205,8 @@ fn quantize<D: Space>(bounds: &Aabb<D>) -> Steps {
 }
 
 #[inline]
-fn unquantize<D: Space>(steps: Steps) -> Aabb<D> {
-    Aabb {
-        min: super::vector(steps.map(|ends| ends.0 as f32)),
-        max: super::vector(steps.map(|ends| (ends.1 + 1) as f32)),
-    }
+fn unquantize<D: Space>([x, y, z]: Steps) -> Aabb<D> {
+    Aabb { min: corner([x.0, y.0, z.0]), max: corner([x.1 + 1, y.1 + 1, z.1 + 1]) }
 }
 
 /// The first (`side` 0) or the last (1) leaf under a node.

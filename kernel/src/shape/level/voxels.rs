@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::{Beam, NOT_EDITABLE, Piece, Pieces, split, vector};
+use super::{Beam, NOT_EDITABLE, Piece, Pieces, corner, split};
 use crate::error::{Error, check};
 use crate::math::{Aabb, D2, D3, Hasher, Space, Vector};
 use crate::shape::ShapeDim;
@@ -121,7 +121,7 @@ impl<D: Space> Voxels<'_, D> {
     }
 
     fn corner(&self, cell: [u32; 3]) -> D::Vector {
-        vector::<D::Vector>(cell.map(|i| i as f32)) * self.cell_size
+        corner::<D::Vector>(cell) * self.cell_size
     }
 }
 
@@ -146,8 +146,8 @@ impl<D: ShapeDim> Pieces<D> for Voxels<'_, D> {
 
     fn piece(&self, number: u32) -> Piece<D> {
         // Neighbours compute their shared face alike, so no ray slips between them.
-        let cell = self.coordinates(number);
-        Piece::Cell([self.corner(cell), self.corner(cell.map(|i| i + 1))])
+        let low = corner::<D::Vector>(self.coordinates(number));
+        Piece::Cell([low * self.cell_size, (low + D::Vector::ONE) * self.cell_size])
     }
 
     fn search(&self, beam: &Beam<D>, visit: &mut dyn FnMut(u32) -> f32) {
