@@ -16,6 +16,7 @@ pub mod math;
 pub mod numeric;
 pub mod scene;
 pub mod shape;
+mod wire;
 mod world;
 
 pub use character::*;

@@ -10,6 +10,7 @@ mod options;
 mod outcome;
 mod push;
 mod slide;
+mod snapshot;
 mod stairs;
 mod surroundings;
 mod sweep;

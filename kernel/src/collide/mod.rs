@@ -3,7 +3,7 @@
 pub(crate) mod convex;
 mod level;
 pub(crate) mod pair;
-mod shape;
+pub(crate) mod shape;
 pub(crate) mod tree;
 
 /// What users see of this module.

@@ -2,6 +2,10 @@
 //!
 //! It lives beside the narrowphase because its constructors decide which collision code an image holds.
 
+mod snapshot;
+
+pub(crate) use snapshot::Supply;
+
 use core::fmt;
 
 use super::convex::CollideDim;

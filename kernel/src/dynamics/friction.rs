@@ -2,6 +2,7 @@
 
 use super::{BodyPair, Mobility};
 use crate::math::{D2, D3, Space, Vec2, Vec3, Vector, is_positive, max, sqrt};
+use crate::wire::Wire;
 
 /// Where friction acts.
 pub struct Patch<'a, D: Space> {
@@ -37,6 +38,8 @@ pub trait Friction<D: Space>: Copy + Send + Sync {
 
     /// The same constraint with no impulse.
     fn released(self) -> Self;
+
+    fn transfer(&mut self, cache: &mut Wire);
 }
 
 /// Ċ = t·(v₂ − v₁) + ω₂ (r₂ × t) − ω₁ (r₁ × t), with t at right angles to the normal, so that r × t = r·n.
@@ -88,6 +91,10 @@ impl Friction<D2> for Friction2 {
 
     fn released(self) -> Self {
         Self { impulse: 0.0, ..self }
+    }
+
+    fn transfer(&mut self, cache: &mut Wire) {
+        self.levers.iter_mut().chain([&mut self.mass, &mut self.impulse]).for_each(|value| cache.finite(value));
     }
 }
 
@@ -181,5 +188,12 @@ impl Friction<D3> for Friction3 {
 
     fn released(self) -> Self {
         Self { impulse: Vec3::ZERO, twist_impulse: 0.0, ..self }
+    }
+
+    fn transfer(&mut self, cache: &mut Wire) {
+        self.arms.iter_mut().chain([&mut self.impulse]).for_each(|vector| cache.finite(vector));
+        for value in [&mut self.mass, &mut self.radius, &mut self.twist_mass, &mut self.twist_impulse] {
+            cache.finite(value);
+        }
     }
 }

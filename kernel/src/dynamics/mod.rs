@@ -7,6 +7,7 @@ mod flags;
 mod friction;
 pub(crate) mod joint;
 mod pair;
+mod snapshot;
 mod tuning;
 
 pub use body::{Axes, BodySlot, BodyType};

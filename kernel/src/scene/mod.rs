@@ -35,6 +35,7 @@ mod player;
 mod props;
 #[doc(hidden)]
 pub mod script;
+mod snapshot;
 
 pub use player::{Fault, Observer, Player};
 pub use props::{PropBuffers, Props};

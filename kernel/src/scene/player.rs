@@ -17,12 +17,12 @@ pub struct Player<'a, 'b, D: Dim> {
     pub(super) props: PropBuffers<'b, D>,
     pub(super) tank: Option<Tank<'b, D>>,
     pub(super) walk: Option<Walk<D>>,
-    next_cue: usize,
-    steps_done: u32,
-    state: Hasher,
+    pub(super) next_cue: usize,
+    pub(super) steps_done: u32,
+    pub(super) state: Hasher,
     pub(super) output: Hasher,
     /// A bit for each [`Buffer`].
-    overflowed: u8,
+    pub(super) overflowed: u8,
 }
 
 /// Is told what a [`Player`] does. `()` listens to nothing.

@@ -92,6 +92,14 @@ impl<D: Dim> World<'_, D> {
         self.events.len + self.contacts.spilled - self.events.spill_head
     }
 
+    /// The event that `next_event` would give after so many others.
+    pub(super) fn waiting_event(&self, number: usize) -> Option<Event<D>> {
+        match number.checked_sub(self.events.len) {
+            None => self.events.slots.get(self.events.wrap(number)).map(|slot| slot.0),
+            Some(beyond) => self.contacts.spilled_event(self.events.spill_head + beyond).copied(),
+        }
+    }
+
     /// Whether an event would go into the queue itself, or nowhere because the world reports none.
     pub(super) fn queue_has_room(&self) -> bool {
         self.events.len < self.events.slots.len() || self.events.slots.is_empty()

@@ -25,6 +25,7 @@ mod review;
 mod settings;
 mod shapes;
 mod sleep;
+mod snapshot;
 mod solve;
 mod spatial;
 mod step;

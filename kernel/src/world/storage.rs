@@ -63,6 +63,9 @@ impl<
         events: [EventSlot::EMPTY; EVENTS],
     };
 
+    /// The most bytes that [`World::save`](crate::World::save) writes for a world in such a store.
+    pub const MAX_SNAPSHOT_LEN: usize = super::snapshot::max_len::<D>([BODIES, SHAPES, CONTACTS, JOINTS, EVENTS]);
+
     /// The store without its capacities, to hand to code that serves any size.
     pub fn buffers(&'a mut self) -> Buffers<'a, D> {
         Buffers::new(&mut self.bodies, &mut self.shapes, &mut self.contacts, &mut self.joints, &mut self.events)

@@ -4,6 +4,7 @@
 
 use crate::collide::convex::CollideDim;
 use crate::math::{Aabb, D2, D3, Vector};
+use crate::wire::Wire;
 
 /// What the tree needs from a dimension.
 pub trait TreeDim: CollideDim {
@@ -105,6 +106,13 @@ impl<D: TreeDim> Bounds<D> {
             min: keys::<D>(|i| key::<D>(&self.min, i).min(key::<D>(&other.min, i))),
             max: keys::<D>(|i| key::<D>(&self.max, i).max(key::<D>(&other.max, i))),
         }
+    }
+
+    pub fn transfer(&mut self, wire: &mut Wire) {
+        let mut aabb = self.aabb();
+        wire.finite(&mut aabb.min);
+        wire.finite(&mut aabb.max);
+        *self = Self::of(&aabb);
     }
 
     /// The sum of the sides: how likely a small box is to meet this one.

@@ -5,6 +5,7 @@
 //! so the tree needs no bound on its height, and a huge floor can stay near the root.
 
 mod bounds;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 

@@ -28,6 +28,10 @@ impl Liquid<'_> {
         words.saturating_add(HEADER_WORDS + 2).saturating_mul(4)
     }
 
+    pub(crate) fn saved_len(&self) -> usize {
+        Self::snapshot_len(self.settings.cells, self.count)
+    }
+
     /// Writes the state to the start of `bytes`, and returns how many it took.
     ///
     /// ```
@@ -46,7 +50,7 @@ impl Liquid<'_> {
     /// # Errors
     /// If `bytes` is shorter than [`snapshot_len`](Self::snapshot_len).
     pub fn save(&self, bytes: &mut [u8]) -> Result<usize, Error> {
-        let len = Self::snapshot_len(self.settings.cells, self.count);
+        let len = self.saved_len();
         let mut words = bytes.get_mut(..len).ok_or(Error::LengthMismatch("bytes"))?.as_chunks_mut().0.iter_mut();
         let mut write = |word: u32| words.next().into_iter().for_each(|place| *place = word.to_le_bytes());
         self.for_each_word(&mut write);
@@ -74,7 +78,7 @@ impl Liquid<'_> {
         (self.count, self.rest_density, self.phase) = (saved.particles.len(), saved.rest_density, saved.phase);
         self.mark_walls(0..self.tank.cells.len());
         self.scatter();
-        Ok(Self::snapshot_len(self.settings.cells, self.count))
+        Ok(self.saved_len())
     }
 
     fn read<'b>(&self, bytes: &'b [u8]) -> Result<Saved<'b>, Error> {

@@ -64,6 +64,10 @@ pub struct AddBody<'g, D: Dim> {
 }
 
 impl<D: Dim> Command<D> for AddBody<'_, D> {
+    fn parts(&self) -> &[Part<'_, D>] {
+        self.parts
+    }
+
     fn run<'a>(&'a self, stage: &mut Stage<'_, 'a, '_, D>) -> Result<(), Error> {
         let mut body = Body::with_parts(BodyType::Dynamic, self.parts).at(self.position);
         for &option in self.options {

@@ -40,6 +40,11 @@ pub struct Cue<'a, D: Dim>(pub u32, pub &'a dyn Command<D>);
 
 pub trait Command<D: Dim>: Sync {
     fn run<'a>(&'a self, stage: &mut Stage<'_, 'a, '_, D>) -> Result<(), Error>;
+
+    /// The shapes that it brings into the world, for restoring a snapshot.
+    fn parts(&self) -> &[Part<'_, D>] {
+        &[]
+    }
 }
 
 /// What a command acts on.

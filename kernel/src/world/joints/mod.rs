@@ -4,6 +4,7 @@ mod chains;
 mod joint;
 mod joint_mut;
 mod joint_ref;
+mod snapshot;
 mod stage;
 
 pub use joint::{Joint, joint_kind};

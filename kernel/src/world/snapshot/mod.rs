@@ -1,0 +1,84 @@
+//! Saving, restoring and copying a world.
+//!
+//! The stable part holds what the program made, and every later release reads it. The cache holds what the solver
+//! worked out, and is read only by a release with the same [`CACHE_LAYOUT`]. No link is taken on trust: lists are
+//! built anew, so that no bytes can make a loop endless.
+
+mod copy;
+mod records;
+mod restore;
+mod save;
+
+use super::World;
+use crate::collide::api::Shape;
+use crate::collide::shape::Supply;
+use crate::dynamics::Dim;
+use crate::error::{Buffer, Error};
+use crate::wire::{self, DAMAGED, Opened, Subject, Wire};
+pub(super) use copy::copy_slots;
+use restore::Restorer;
+
+/// Raise this whenever a field of the cache, or its meaning, changes.
+const CACHE_LAYOUT: usize = 1;
+
+/// The most words that a slot of each buffer takes, in 2D and in 3D.
+const WORDS: [[usize; 5]; 2] = [[48, 28, 36, 44, 16], [72, 36, 60, 64, 18]];
+const OTHER_WORDS: usize = 48;
+
+pub(super) const fn max_len<D: Dim>([bodies, shapes, contacts, joints, events]: [usize; 5]) -> usize {
+    let [body, shape, contact, joint, event] = WORDS[D::IS_3D as usize];
+    wire::max_len(OTHER_WORDS + bodies * body + shapes * shape + contacts * contact + joints * joint + events * event)
+}
+
+impl<'a, D: Dim> World<'a, D> {
+    /// The most bytes that [`save`](Self::save) writes, whatever the world holds. For a static buffer, use
+    /// [`Storage::MAX_SNAPSHOT_LEN`](crate::Storage::MAX_SNAPSHOT_LEN).
+    pub fn max_snapshot_len(&self) -> usize {
+        use Buffer::{Bodies, Contacts, Events, Joints, Shapes};
+        max_len::<D>([Bodies, Shapes, Contacts, Joints, Events].map(|buffer| self.capacity(buffer)))
+    }
+
+    /// Writes the whole world to the start of `bytes`, and returns how many it took. They are the same on every target.
+    ///
+    /// ```
+    /// # use mote_physics::*;
+    /// type Store<'a> = Storage2<'a, 4, 8>;
+    /// let mut storage = Store::EMPTY;
+    /// let mut world = World::new(&mut storage, Settings::default())?;
+    /// let ball = world.add_body(Body::dynamic(Shape::circle(0.5)).at([0.0, 9.0]))?;
+    ///
+    /// let mut bytes = [0; Store::MAX_SNAPSHOT_LEN];
+    /// let len = world.save(&mut bytes)?;
+    /// world.step();
+    /// world.restore(&bytes[..len], &[])?;
+    /// assert_eq!(world.body(ball)?.position().y, 9.0);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn save(&self, bytes: &mut [u8]) -> Result<usize, Error> {
+        wire::save::<D>(bytes, Subject::World, &mut |stable, cache| self.write(stable, cache))
+    }
+
+    /// Becomes the world that [`save`](Self::save) wrote to the start of `bytes`, with its settings and its handles,
+    /// and returns how many it read. In the release that saved it, it then goes on bit for bit.
+    ///
+    /// `geometry` holds a shape of each hull, level and field that the world borrowed, in any order and at any scale.
+    ///
+    /// # Errors
+    /// If the bytes are damaged or of something else, the store is too small, or geometry is missing or differs.
+    /// The world is then as it was.
+    pub fn restore(&mut self, bytes: &[u8], geometry: &[Shape<'a, D>]) -> Result<usize, Error> {
+        self.restore_from(bytes, &|wanted| _ = geometry.iter().any(wanted))
+    }
+
+    pub(crate) fn restore_from(&mut self, bytes: &[u8], supply: Supply<'_, 'a, D>) -> Result<usize, Error> {
+        let opened = Opened::new::<D>(bytes, Subject::World)?;
+        let usable_cache = || {
+            let mut cache = opened.cache();
+            if cache.count(0, CACHE_LAYOUT) == CACHE_LAYOUT { cache } else { Wire::off() }
+        };
+        let mut run = |cache, commits| Restorer { world: self, stable: opened.stable(), cache, supply, commits }.run();
+        run(usable_cache(), false)?;
+        // Some faults of a cache show only as it is stored. The stable part is whole without it.
+        run(usable_cache(), true).or_else(|_| run(Wire::off(), true)).map(|()| opened.len).or(Err(DAMAGED))
+    }
+}
