@@ -109,7 +109,7 @@ impl<'a, D: CollideDim> Ground<'a, D> {
         if low.gap > tol.margin {
             return;
         }
-        let Some((patch, leads)) = patches.open(low.normal, low.gap) else { return };
+        let Some((patch, leads)) = patches.open(low.normal, low.gap, tol.slop) else { return };
         if b.is_ball() {
             if leads {
                 patch.manifold.count = 0;

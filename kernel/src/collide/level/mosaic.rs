@@ -63,7 +63,7 @@ impl<D: CollideDim> Mosaic<'_, D> {
     /// or else the one that is most like it.
     #[inline(never)]
     fn real_contact(&self, b: &Placed<D>, normal: Option<D::Vector>, tol: Tolerance) -> Option<Separation<D>> {
-        let mut patches = Patches::new(tol.slop);
+        let mut patches = Patches::EMPTY;
         self.touch(b, tol, &mut patches);
         let manifold = match normal {
             Some(normal) => &patches.facing(normal, -0.1)?.manifold,

@@ -67,7 +67,7 @@ pub fn manifolds<D: CollideDim>(
 ) {
     let Some(roles) = Roles::of(a, b) else { return };
     let pose = roles.guest_pose(b_in_a);
-    let mut patches = Patches::new(tol.slop);
+    let mut patches = Patches::EMPTY;
     match roles.guest {
         View::Convex(convex) => roles.ground.touch(&Placed::new(convex, pose), tol, &mut patches),
         View::Level(guest) => touch_piece_by_piece(&roles, guest, &pose, tol, &mut patches),
@@ -92,7 +92,7 @@ fn touch_piece_by_piece<D: CollideDim>(
 ) {
     let skin = if guest.is_sheet() { roles.skin(tol.slop) } else { 0.0 };
     roles.each_guest(pose, tol.margin, skin, &mut |piece| {
-        let mut own = Patches::new(tol.slop);
+        let mut own = Patches::EMPTY;
         roles.ground.touch(piece, tol, &mut own);
         for manifold in own.iter().map(|patch| &patch.manifold) {
             // The guest has seams too.
@@ -101,7 +101,7 @@ fn touch_piece_by_piece<D: CollideDim>(
                 guest.is_exposed(on_guest, pose.rotation.unrotate(-manifold.normal), tol.slop)
             };
             if manifold.points().iter().any(is_real)
-                && let Some((patch, _)) = patches.open(manifold.normal, gap_of(manifold))
+                && let Some((patch, _)) = patches.open(manifold.normal, gap_of(manifold), tol.slop)
             {
                 patch.add_all(manifold, tol.slop);
             }

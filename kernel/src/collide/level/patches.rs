@@ -21,7 +21,6 @@ pub(in crate::collide) struct Patch<D: CollideDim> {
 
 pub(in crate::collide) struct Patches<D: CollideDim> {
     slots: [Patch<D>; 6],
-    slop: f32,
 }
 
 impl<D: CollideDim> Patch<D> {
@@ -101,10 +100,8 @@ fn spare_point<D: CollideDim>(old: &[ManifoldPoint<D>], new: &ManifoldPoint<D>, 
 }
 
 impl<D: CollideDim> Patches<D> {
-    #[inline(always)]
-    pub const fn new(slop: f32) -> Self {
-        Self { slots: [Patch::FREE; 6], slop }
-    }
+    /// A constant, since a constructor would build a second copy on the stack.
+    pub const EMPTY: Self = Self { slots: [Patch::FREE; 6] };
 
     /// Every slot, used or not: enough for a shape that is walled in on all sides.
     pub fn slots_mut(&mut self) -> impl Iterator<Item = &mut Patch<D>> {
@@ -145,8 +142,8 @@ impl<D: CollideDim> Patches<D> {
     ///
     /// With no slot left, the contact joins a similar patch, or else replaces the shallowest if it is deeper.
     #[inline(never)]
-    pub fn open(&mut self, normal: D::Vector, gap: f32) -> Option<(&mut Patch<D>, bool)> {
-        let (slop, is_full) = (self.slop, self.iter().count() == 2 * D::Vector::LEN);
+    pub fn open(&mut self, normal: D::Vector, gap: f32, slop: f32) -> Option<(&mut Patch<D>, bool)> {
+        let is_full = self.iter().count() == 2 * D::Vector::LEN;
         let least = if is_full { SIMILAR_NORMAL } else { SAME_NORMAL };
         if self.facing(normal, least).is_some() {
             let patch = self.facing(normal, least)?;

@@ -165,7 +165,7 @@ impl<D: CollideDim> Nearby<'_, D> {
         gap: f32,
         patches: &'p mut Patches<D>,
     ) -> Option<(&'p mut Patch<D>, bool)> {
-        let (patch, leads) = patches.open(normal, gap)?;
+        let (patch, leads) = patches.open(normal, gap, self.tol.slop)?;
         if leads {
             (patch.piece, patch.offset, patch.is_complete) = (number, piece.reach(normal), self.b.is_ball());
         }
