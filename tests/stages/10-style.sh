@@ -17,7 +17,7 @@ fi
 # scripts SUFFIX INTERPRETER
 scripts() {
     files -name "*.$1"
-    files ! -name '*.*' | while read -r file; do
+    files -type f ! -name '*.*' | while read -r file; do
         if [ "$(head -c 64 "$file" | head -n 1 | tr -d '\0')" = "#!/usr/bin/env $2" ]; then echo "$file"; fi
     done
 }

@@ -25,7 +25,7 @@ list_code() {
 # What shows a kind of code in such a list.
 sign_of() {
     case $1 in
-        3D) echo '\b(D3|Quat)\b' ;;
+        3D) echo '(^|[^[:alnum:]_])(D3|Quat)([^[:alnum:]_]|$)' ;;
         f64) echo '__aeabi_(d|[a-z]+2d$)|__[a-z]+df[a-z]*[0-9]?$' ;;
         level) echo 'kernel/src/(shape|collide)/level' ;;
         joint) echo 'kernel/src/dynamics/joint/' ;;
