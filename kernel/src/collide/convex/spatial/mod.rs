@@ -120,7 +120,9 @@ impl Search<'_> {
         let error = self.error + 1e-7 * norm1(shift);
         let goal = gjk::Goal { reach, error, share: self.share, radii, slop: tol.slop };
         let mut point = gjk::climb(&near, &mut best, &goal);
-        if best.gap < shallow {
+        // Between two shapes with no thickness, even a shallow overlap may be a gap seen from the wrong side.
+        let no_thickness = matches!(pair.b, Convex::Hull { hull, .. } if hull.is_flat());
+        if best.gap < if no_thickness { 0.0 } else { shallow } {
             let before = best.gap;
             if round || !sat::edges(&near, &mut best) {
                 epa::expand(&near, &mut best, 0.1 * tol.slop);
