@@ -6,13 +6,15 @@ use super::super::{FACE_BIAS, Manifold, Separation, Tolerance};
 use super::PARALLEL;
 use super::feature::{Face, Outline, Side};
 use super::pair::{Axis, Pair};
-use super::patch::{Corners, OVERHANG, Patch};
-use crate::math::{D3, Vec3, Vector, keep_rolled, max, min, norm1, split, sqrt};
+use super::patch::{Corners, OVERHANG, Patch, slide};
+use crate::math::{D3, Rot2, Vec2, Vec3, Vector, keep_rolled, max, min, norm1, split, sqrt};
 
 /// The most corners that are taken from a hull's face.
 const MAX_CORNERS: usize = 12;
 /// The cosine of 0.1 radians.
 const NEARLY_SQUARE: f32 = 0.995;
+const SQUARE: (u8, Rot2) = (4, Rot2 { cos: 0.0, sin: 1.0 });
+const OCTAGON: (u8, Rot2) = (8, Rot2 { cos: FRAC_1_SQRT_2, sin: FRAC_1_SQRT_2 });
 
 /// The manifold around the nearest or deepest points.
 #[inline(never)]
@@ -85,7 +87,7 @@ impl Clipper<'_> {
             Some(Face { outline: Outline::Disc { .. }, .. }) if as_proof && other_alignment < PARALLEL => {}
             Some(face @ Face { outline: Outline::Disc { spoke }, .. }) => {
                 // Four corners hold a disc that lies wholly on the face. One that only reaches onto it needs a truer outline.
-                for corners in [4, 8] {
+                for &corners in &[SQUARE, OCTAGON] {
                     self.disc(face, *spoke, corners, &gauge);
                     if !self.cut_to(window, side.toward, face.size) || self.patch.points().len() > 3 {
                         break;
@@ -136,25 +138,23 @@ impl Clipper<'_> {
         }
     }
 
-    /// Starts the patch as a regular polygon in a disc.
+    /// Starts the patch as a regular polygon in a disc. `step` is the turn from one corner to the next.
     ///
-    /// A corner must be at the rim's lowest point. When the disc lies flat, rounding decides where that is, and the
-    /// points would wander. So the corner stays on a spoke of the shape, and swings over smoothly as the tilt grows.
+    /// The corners turn with the shape, but for the deepest, which slides to the rim's lowest point as that sinks.
     #[inline(never)]
-    fn disc(&mut self, face: &Face, spoke: Vec3, corners: usize, gauge: &Gauge) {
-        let downhill = face.normal.cross(face.normal.cross(gauge.slope));
-        let flat = 0.1 * self.slop / face.size;
-        let u = split(downhill * downhill.length() + spoke * (flat * flat), spoke).0 * face.size;
-        let v = face.normal.cross(u);
+    fn disc(&mut self, face: &Face, spoke: Vec3, (corners, step): (u8, Rot2), gauge: &Gauge) {
+        let (u, v) = (spoke * face.size, face.normal.cross(spoke) * face.size);
+        let (lowest, drop) = split(-Vec2::new(gauge.slope.dot(u), gauge.slope.dot(v)), Vec2::X);
+        let mut at = Vec2::X;
         self.patch.clear();
-        let (mut u, mut v) = (u, v);
-        for _ in 0..4 {
-            keep_rolled();
-            self.add(face.point + u, gauge);
-            if corners == 8 {
-                self.add(face.point + (u + v) * FRAC_1_SQRT_2, gauge);
+        for _ in 0..corners {
+            let (cos, mut corner) = (at.dot(lowest), at);
+            // Within half a step.
+            if cos > 0.0 && 2.0 * cos * cos > 0.9999 + step.cos {
+                corner = split(at + (lowest - at) * slide(drop * (1.0 - cos), self.slop), at).0;
             }
-            (u, v) = (v, -u);
+            self.add(face.point + u * corner.x + v * corner.y, gauge);
+            at = step * at;
         }
     }
 

@@ -2,7 +2,7 @@
 
 use heapless::Vec;
 
-use super::super::{FACE_BIAS, Manifold, ManifoldPoint, Tolerance};
+use super::super::{Manifold, ManifoldPoint, Tolerance};
 use crate::math::{D3, Vec3, Vector, keep_rolled, max, min};
 
 type Point = ManifoldPoint<D3>;
@@ -109,7 +109,7 @@ impl<'a> Patch<'a> {
             }
             points = spare;
             if points.len() > 4 {
-                return reduce(points, FACE_BIAS * tol.slop, out);
+                return reduce(points, tol.slop, out);
             }
         }
         // A cut through a corner leaves two points there.
@@ -159,16 +159,34 @@ fn drop_shortest_edge(corners: &mut Corners) {
         .for_each(|corner| core::mem::swap(corner, &mut carried));
 }
 
-/// Chooses four points: one of the deepest, the farthest from it, and the farthest on either side of those two.
+/// How much of the way a point moves toward one that is `deeper`, and that the manifold has no room for.
+///
+/// Always taking the deepest would let rounding choose on a flat face. Taking it from some depth on would make a load
+/// near the edge rock for ever, between a patch that cannot hold it and one that can. Sliding finds a balance.
+#[inline(always)]
+pub(super) fn slide(deeper: f32, slop: f32) -> f32 {
+    min(deeper / (0.06 * slop), 1.0)
+}
+
 #[inline(never)]
-fn reduce(points: &[Point], bias: f32, out: &mut Manifold<D3>) {
-    let level = points.iter().inspect(|_| keep_rolled()).fold(f32::MAX, |least, p| min(p.separation, least)) + bias;
-    // No usual edge is square to this, so rounding does not choose among points that are equally deep.
+fn reduce(points: &[Point], slop: f32, out: &mut Manifold<D3>) {
+    span(points, out);
+    let deepest = most(points, f32::MIN, 1.0, |point| -point.separation);
+    let chosen = out.points_mut().iter_mut().reduce(|a, b| if b.separation < a.separation { b } else { a });
+    if let (Some(deepest), Some(chosen)) = (deepest, chosen) {
+        let deeper = chosen.separation - deepest.separation;
+        let share = slide(deeper, slop);
+        chosen.position += (deepest.position - chosen.position) * share;
+        chosen.separation -= deeper * share;
+    }
+}
+
+/// Chooses four points by the outline alone: two that are far apart, and the farthest on either side of them.
+#[inline(always)]
+fn span(points: &[Point], out: &mut Manifold<D3>) {
+    // No usual edge is square to this, so rounding does not choose.
     let skew = Vec3::new(0.82, 0.47, 0.33);
-    let Some(a) = most(points, f32::MIN, 1.0, |p| if p.separation <= level { skew.dot(p.position) } else { f32::MIN })
-    else {
-        return;
-    };
+    let Some(a) = most(points, f32::MIN, 1.0, |p| skew.dot(p.position)) else { return };
     out.push(a.position, a.separation);
     let Some(b) = most(points, 0.0, CLEARLY, |p| (p.position - a.position).length_squared()) else { return };
     out.push(b.position, b.separation);
