@@ -3,6 +3,8 @@
 //! Everything is in the frame of the first shape `a`, where `b_in_a` is the pose of the second. Normals are unit,
 //! and point out of `a` toward `b`.
 
+#![allow(clippy::neg_cmp_op_on_partial_ord, reason = "a NaN from overflow must take the branch that gives up")]
+
 mod contact;
 mod planar;
 mod point;

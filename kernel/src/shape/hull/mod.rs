@@ -256,10 +256,7 @@ impl<'a, D: Space> Hull<'a, D> {
         if !linked || vertices > Self::MAX_VERTICES || !self.planes.iter().all(supports) {
             return Err(Error::Invalid("the hull's parts do not describe a convex hull"));
         }
-        if self.is_flat() || !(self.mass(D::Vector::ONE).mass >= f32::MIN_POSITIVE) {
-            return Err(FLAT);
-        }
-        Ok(())
+        if !self.is_flat() && self.mass(D::Vector::ONE).mass >= f32::MIN_POSITIVE { Ok(()) } else { Err(FLAT) }
     }
 }
 

@@ -12,7 +12,7 @@ pub(super) const UNIT: [Vec3; 3] = [Vec3::X, Vec3::Y, Vec3::Z];
 /// boxes so never pay for the nine edge axes.
 #[inline(never)]
 pub(super) fn collide(a: Vec3, b: Vec3, frame: &Frame, tol: Tolerance, out: &mut Manifold<D3>) -> bool {
-    let Frame { axes: [x, y, z], origin } = *frame;
+    let &Frame { axes: [x, y, z], origin } = frame;
     let (abs_x, abs_y, abs_z) = (x.abs_each(), y.abs_each(), z.abs_each());
     let (axis_a, gap_a) = greatest(origin.abs_each() - a - (abs_x * b.x + abs_y * b.y + abs_z * b.z));
     if gap_a > tol.margin {

@@ -149,9 +149,9 @@ impl Clipper<'_> {
         self.patch.clear();
         for _ in 0..corners {
             let (cos, mut corner) = (at.dot(lowest), at);
-            // Within half a step.
+            // Within half a step. A clear tilt takes the corner all the way, so that a rim rolls smoothly.
             if cos > 0.0 && 2.0 * cos * cos > 0.9999 + step.cos {
-                corner = split(at + (lowest - at) * slide(drop * (1.0 - cos), self.slop), at).0;
+                corner = split(at + (lowest - at) * slide(drop * max(1.0 - cos, 0.1), self.slop), at).0;
             }
             self.add(face.point + u * corner.x + v * corner.y, gauge);
             at = step * at;

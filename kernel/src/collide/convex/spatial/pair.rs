@@ -4,7 +4,6 @@ use crate::math::{D3, Pose, Vec3, Vector, clamp, max};
 use crate::shape::{Convex, ShapeDim};
 
 /// The pose of `b` in the frame of `a`, as a matrix: it turns a vector in half the operations of a quaternion.
-#[derive(Clone, Copy)]
 pub(super) struct Frame {
     pub axes: [Vec3; 3],
     pub origin: Vec3,

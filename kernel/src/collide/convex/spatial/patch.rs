@@ -151,12 +151,10 @@ fn drop_shortest_edge(corners: &mut Corners) {
         }
     }
     let Some(mut carried) = corners.pop() else { return };
-    corners
-        .iter_mut()
-        .skip(shortest)
-        .rev()
-        .inspect(|_| keep_rolled())
-        .for_each(|corner| core::mem::swap(corner, &mut carried));
+    for corner in corners.iter_mut().skip(shortest).rev() {
+        keep_rolled();
+        core::mem::swap(corner, &mut carried);
+    }
 }
 
 /// How much of the way a point moves toward one that is `deeper`, and that the manifold has no room for.
