@@ -9,6 +9,7 @@ extern crate std;
 
 mod character;
 mod collide;
+pub mod draw;
 mod dynamics;
 mod error;
 pub mod grid;

@@ -230,6 +230,11 @@ impl<'a, D: CollideDim> Shape<'a, D> {
         }
     }
 
+    /// Whether a solid cell lies so many cells along each axis from the piece with this number.
+    pub(crate) fn has_cell_beside(&self, number: u32, offset: [i32; 3]) -> bool {
+        matches!(&self.0, Kind::Pieces(mosaic) if mosaic.pieces.has_cell_beside(number, offset))
+    }
+
     /// Makes a cell of editable voxels solid or empty. Gives its box in the shape's frame, if that changed it.
     pub(crate) fn set_cell(&self, cell: [u32; 3], solid: bool) -> Result<Option<Aabb<D>>, Error> {
         let Kind::Pieces(Mosaic { pieces, scale }) = self.0 else { return Err(NOT_EDITABLE) };

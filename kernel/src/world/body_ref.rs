@@ -168,6 +168,16 @@ impl<'w, 'a, D: Dim> BodyRef<'w, 'a, D> {
     }
 }
 
+impl<D: Dim> World<'_, D> {
+    /// Each contact of solid shapes that touch, once, with the body that its normal points out of.
+    pub(crate) fn touches(&self) -> impl Iterator<Item = (BodyId, Touch<D>)> {
+        self.contacts
+            .iter()
+            .filter(|contact| contact.partner != Partner::Sensor && contact.is_touching(self.tuning.slop))
+            .filter_map(|contact| Some((self.id_of(contact.ends.bodies[0]), self.touch_of(contact)?)))
+    }
+}
+
 /// Something that a body touches, from [`BodyRef::contacts`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

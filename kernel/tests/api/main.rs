@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod contacts;
+mod drawing;
 mod event_queue;
 mod fast_bodies;
 mod field_formulas;

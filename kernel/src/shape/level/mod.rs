@@ -45,6 +45,11 @@ pub(crate) trait Pieces<D: ShapeDim>: Sync {
         true
     }
 
+    /// Whether a solid cell lies so many cells along each axis from this one.
+    fn has_cell_beside(&self, _number: u32, _offset: [i32; 3]) -> bool {
+        false
+    }
+
     /// Makes a cell solid or empty. Gives its box if that changed anything.
     fn set_cell(&self, _cell: [u32; 3], _solid: bool) -> Result<Option<Aabb<D>>, Error> {
         Err(NOT_EDITABLE)

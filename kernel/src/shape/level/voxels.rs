@@ -150,6 +150,12 @@ impl<D: ShapeDim> Pieces<D> for Voxels<'_, D> {
         Piece::Cell([low * self.cell_size, (low + D::Vector::ONE) * self.cell_size])
     }
 
+    fn has_cell_beside(&self, number: u32, offset: [i32; 3]) -> bool {
+        let mut cell = self.coordinates(number);
+        cell.iter_mut().zip(offset).for_each(|(at, by)| *at = at.wrapping_add_signed(by));
+        self.checked_number(cell).is_some_and(|number| self.bit(number))
+    }
+
     fn search(&self, beam: &Beam<D>, visit: &mut dyn FnMut(u32) -> f32) {
         beam.mapped(D::Vector::ZERO, D::Vector::splat(1.0 / self.cell_size), 1e-3).walk(self.size, |cell, _| {
             let number = self.number(cell);
