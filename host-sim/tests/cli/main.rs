@@ -2,6 +2,7 @@
 
 mod actions;
 mod bad_input;
+mod characters;
 mod commands;
 mod cores;
 mod expectations;

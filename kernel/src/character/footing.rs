@@ -60,36 +60,29 @@ impl<D: Dim> Mover<'_, '_, D> {
         survey
     }
 
-    /// What bears the character: walkable ground, two steep sides of a groove, or if `on_stairs`, a stair's edge.
+    /// Looks for what bears the character: walkable ground, a groove, or if `on_stairs`, the edge of a stair.
     #[inline(never)]
-    pub fn footing(&self, survey: &Survey<D>, on_stairs: bool) -> Option<Contact<D>> {
-        if survey.ground.is_some() {
-            return survey.ground;
+    pub fn find_footing(&mut self, on_stairs: bool) -> bool {
+        let survey = self.survey();
+        self.ground = survey.ground;
+        if let (None, Some(steep)) = (&survey.ground, &survey.steep) {
+            let tread = (on_stairs && !self.has_stepped).then(|| self.stair_under(steep)).flatten();
+            if self.has_stepped || tread.is_some() || self.is_wedged(steep) {
+                (self.ground, self.is_perched) = (Some(Contact { normal: tread.unwrap_or(self.up), ..*steep }), true);
+            }
         }
-        let steep = survey.steep.as_ref()?;
-        let normal = on_stairs.then(|| self.stair_under(steep)).flatten().or_else(|| self.groove(steep))?;
-        Some(Contact { normal, ..*steep })
+        self.ground.is_some()
     }
 
-    /// If a second contact keeps the character from sliding down `first`, the normal of the line between the two.
-    #[inline(never)]
-    fn groove(&self, first: &Contact<D>) -> Option<D::Vector> {
-        let (mut best, a) = (None, first.normal);
-        self.each_contact(&mut |second| {
-            // The part of `up` that the normals span is (p·a + q·b) / (1 − c²). Both must push.
-            let b = second.normal;
-            let (c, on_a, on_b) = (a.dot(b), a.dot(self.up), b.dot(self.up));
-            let (p, q) = (on_a - c * on_b, on_b - c * on_a);
-            if c < 0.999
-                && p > 0.0
-                && q > 0.0
-                && let Some(normal) = (a * p + b * q).normalized()
-                && self.is_walkable(normal.dot(self.up))
-            {
-                Contact { normal, ..*second }.challenge(&mut best);
-            }
-        });
-        best.map(|best| best.normal)
+    /// Whether other slopes keep it from slipping down this one. Were that no ground, it could never jump out.
+    fn is_wedged(&mut self, steep: &Contact<D>) -> bool {
+        if !self.is_slippery(steep.normal.dot(self.up)) {
+            return false;
+        }
+        let (start, trial) = (self.moved, 4.0 * self.probe.skin);
+        self.shove(self.up * -trial, Exempt::NOTHING);
+        let end = core::mem::replace(&mut self.moved, start);
+        (start - end).dot(self.up) < 0.05 * trial
     }
 
     /// Moves the character out to its skin, but never through or into anything else.
@@ -118,7 +111,7 @@ impl<D: Dim> Mover<'_, '_, D> {
             }
             *survey = self.survey();
         }
-        if let Some(intruder) = &survey.intruder {
+        if let Some(intruder) = survey.intruder.filter(|intruder| intruder.gap > 0.0) {
             self.probe.skin = max(intruder.gap, 2.0 * self.tolerance);
         }
     }

@@ -28,7 +28,7 @@ use mover::Mover;
 
 /// Walks a kinematic body through the world: along walls, up slopes and stairs, and on moving platforms.
 ///
-/// It holds the options, and remembers only whether it stood on the ground. Gravity and jumping are the game's:
+/// It holds the options, and remembers only how it stood on the ground. Gravity and jumping are the game's:
 /// they are part of the translation that it asks for.
 ///
 /// ```
@@ -62,7 +62,11 @@ pub struct Character<D: Dim> {
     nudge: f32,
     push_mass: f32,
     slide: bool,
+    /// The options have passed `validate` since they last changed.
+    checked: bool,
     grounded: bool,
+    /// The ground was no walkable surface, but the edge of a stair or the sides of a groove.
+    perched: bool,
     dropping: bool,
 }
 
@@ -102,7 +106,9 @@ impl<D: Dim> Character<D> {
         nudge: 1e-4,
         push_mass: 0.0,
         slide: true,
+        checked: false,
         grounded: false,
+        perched: false,
         dropping: false,
     };
 
@@ -115,7 +121,7 @@ impl<D: Dim> Character<D> {
     /// [`offset`](Self::offset), for constants.
     #[must_use]
     pub const fn offset_length(self, offset: Length) -> Self {
-        Self { offset, ..self }
+        Self { offset, checked: false, ..self }
     }
 
     /// Whether it slides along what blocks it (the default), or stops dead. It walks on the ground either way.
@@ -127,37 +133,37 @@ impl<D: Dim> Character<D> {
     /// Anything steeper is a wall. From 0 to π; by default π/4.
     #[must_use]
     pub const fn max_slope_climb_angle(self, angle: f32) -> Self {
-        Self { climb: Slope::new(angle), ..self }
+        Self { climb: Slope::new(angle), checked: false, ..self }
     }
 
     /// From this slope on, a downward move slides downhill. From 0 to π; by default π/4.
     #[must_use]
     pub const fn min_slope_slide_angle(self, angle: f32) -> Self {
-        Self { slip: Slope::new(angle), ..self }
+        Self { slip: Slope::new(angle), checked: false, ..self }
     }
 
     /// How far it follows ground that falls away in one move, unless it moves up. By default 0.2 of its height.
     #[must_use]
     pub const fn snap_to_ground(self, snap: Option<Length>) -> Self {
-        Self { snap, ..self }
+        Self { snap, checked: false, ..self }
     }
 
     /// Which steps it climbs. By default none.
     #[must_use]
     pub const fn autostep(self, autostep: Option<Autostep>) -> Self {
-        Self { autostep, ..self }
+        Self { autostep, checked: false, ..self }
     }
 
     /// The share of the offset that it adds to the gap as it slides along a wall. From 0 to 1; by default 1e-4.
     #[must_use]
     pub const fn normal_nudge_factor(self, nudge: f32) -> Self {
-        Self { nudge, ..self }
+        Self { nudge, checked: false, ..self }
     }
 
     /// The mass with which it pushes dynamic bodies. With 0, the default, they block it like walls.
     #[must_use]
     pub const fn push_mass(self, push_mass: f32) -> Self {
-        Self { push_mass, ..self }
+        Self { push_mass, checked: false, ..self }
     }
 
     /// The unit direction that decides what is ground. By default +Y.
@@ -170,14 +176,19 @@ impl<D: Dim> Character<D> {
         check::direction(up.into(), "up").map(|up| self.up = Some(up))
     }
 
-    /// Whether its last move ended on the ground. This is all that one move hands on to the next.
+    /// Whether its last move ended on the ground.
     pub const fn is_grounded(&self) -> bool {
         self.grounded
     }
 
-    /// Restores [`is_grounded`](Self::is_grounded) along with a saved world, or clears it after a teleport.
-    pub const fn set_grounded(&mut self, grounded: bool) {
-        self.grounded = grounded;
+    /// All that one move hands on to the next, to save along with the world.
+    pub const fn memory(&self) -> u8 {
+        self.grounded as u8 | (self.perched as u8) << 1 | (self.dropping as u8) << 2
+    }
+
+    /// Restores what [`memory`](Self::memory) gave. 0 forgets the ground, as is right after a teleport.
+    pub const fn set_memory(&mut self, memory: u8) {
+        (self.grounded, self.perched, self.dropping) = (memory & 1 != 0, memory & 2 != 0, memory & 4 != 0);
     }
 
     /// Has the next move ignore one-way shapes, and sink into one that it stands on so that it falls through.
@@ -204,30 +215,41 @@ impl<D: Dim> Character<D> {
     ///
     /// The body gets there in the next [`World::step`], as with [`move_to`](crate::BodyMut::move_to), together with
     /// whatever it rides. So set the motion of platforms first. Several moves before one step add up.
+    #[inline(always)]
     pub fn move_by(
         &mut self,
         world: &mut World<'_, D>,
         body: BodyId,
         translation: impl Into<D::Vector>,
     ) -> Result<CharacterMove<D>, Error> {
-        self.move_body(world, body, translation.into())
+        let mut outcome = CharacterMove::new();
+        self.move_body(world, body, translation.into(), &mut outcome)?;
+        Ok(outcome)
     }
 
     #[inline(never)]
-    fn move_body(&mut self, world: &mut World<D>, body: BodyId, wanted: D::Vector) -> Result<CharacterMove<D>, Error> {
-        self.validate()?;
+    fn move_body(
+        &mut self,
+        world: &mut World<D>,
+        body: BodyId,
+        wanted: D::Vector,
+        outcome: &mut CharacterMove<D>,
+    ) -> Result<(), Error> {
+        if !self.checked {
+            self.validate()?;
+        }
         // Squares of lengths must stay finite.
-        if check::finite(wanted, "translation")?.length_squared() > 1e30 {
-            return Err(Error::OutOfRange("translation"));
+        let is_in_range = wanted.length_squared() < 1e30;
+        if !is_in_range {
+            return check::finite(wanted, "translation").and(Err(Error::OutOfRange("translation")));
         }
         let walker = world.walker(body)?;
-        let mut outcome = CharacterMove::NONE;
-        Mover::plan(self, world, &walker, wanted, &mut outcome);
+        let perched = Mover::plan(self, world, &walker, wanted, outcome);
         world.aim(body, Pose { position: walker.body_pose.position + outcome.translation, ..walker.body_pose })?;
-        (self.grounded, self.dropping) = (outcome.grounded(), false);
+        (self.checked, self.grounded, self.perched, self.dropping) = (true, outcome.grounded(), perched, false);
         if self.push_mass > 0.0 {
-            push::push_bodies(self, world, &walker, wanted, &outcome);
+            push::push_bodies(self, world, &walker, wanted, outcome);
         }
-        Ok(outcome)
+        Ok(())
     }
 }

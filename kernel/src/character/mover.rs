@@ -1,7 +1,6 @@
 //! One move, from the translation that is wanted to the one that is made.
 
 use super::Character;
-use super::footing::Survey;
 use super::gauge::{Contact, Probe};
 use super::outcome::{CharacterHit, CharacterMove};
 use super::slide::Manner;
@@ -29,6 +28,8 @@ pub(super) struct Mover<'w, 'a, D: Dim> {
     pub height: f32,
     /// What it stood on last.
     pub ground: Option<Contact<D>>,
+    /// That is no walkable surface, but the edge of a stair or the sides of a groove. Its normal is made up.
+    pub is_perched: bool,
     pub exempt: Exempt,
     /// The length of its own path so far.
     pub travelled: f32,
@@ -42,6 +43,7 @@ pub(super) struct Mover<'w, 'a, D: Dim> {
 }
 
 impl<'a, D: Dim> Mover<'_, 'a, D> {
+    /// Returns whether the character ends perched.
     #[inline(never)]
     pub fn plan(
         options: &Character<D>,
@@ -49,7 +51,7 @@ impl<'a, D: Dim> Mover<'_, 'a, D> {
         walker: &Walker<'a, D>,
         wanted: D::Vector,
         outcome: &mut CharacterMove<D>,
-    ) {
+    ) -> bool {
         let (mut probe, up) = (Probe::new(walker.shape, walker.pose.rotation), options.up());
         let height = probe.extent(up);
         let (offset, slop) = (options.offset.of(height), world.slop());
@@ -64,6 +66,7 @@ impl<'a, D: Dim> Mover<'_, 'a, D> {
             tolerance,
             height,
             ground: None,
+            is_perched: false,
             exempt: Exempt::NOTHING,
             travelled: 0.0,
             is_arriving: true,
@@ -75,6 +78,7 @@ impl<'a, D: Dim> Mover<'_, 'a, D> {
         mover.run(wanted);
         mover.outcome.translation = mover.moved;
         mover.outcome.ground = mover.ground.as_ref().map(|ground| mover.hit(ground));
+        mover.is_perched && mover.ground.is_some()
     }
 
     #[inline(always)]
@@ -88,10 +92,10 @@ impl<'a, D: Dim> Mover<'_, 'a, D> {
             rise = min(rise, 0.0);
         }
         let (walks, jumps) = (run != D::Vector::ZERO, rise > 0.0);
-        let survey = self.arrive(wanted, walks);
+        self.arrive(wanted);
         self.is_arriving = false;
         if self.options.dropping {
-            return self.drop_through(run, rise, &survey);
+            return self.drop_through(run, rise);
         }
 
         let underfoot = self.ground.filter(|_| !jumps);
@@ -110,8 +114,7 @@ impl<'a, D: Dim> Mover<'_, 'a, D> {
 
         let start = self.moved;
         self.ground = underfoot;
-        // A stair's edge is no plane to walk on: its normal is that of the tread.
-        let plane = underfoot.as_ref().filter(|_| survey.ground.is_some()).map(|ground| ground.normal);
+        let plane = underfoot.as_ref().filter(|_| !self.is_perched).map(|ground| ground.normal);
         if slips && let Some(ground) = &underfoot {
             self.note_if(true, ground);
         }
@@ -124,11 +127,11 @@ impl<'a, D: Dim> Mover<'_, 'a, D> {
 
     /// Finds the ground, rides it, and leaves any overlap.
     #[inline(never)]
-    fn arrive(&mut self, wanted: D::Vector, walks: bool) -> Survey<D> {
+    fn arrive(&mut self, wanted: D::Vector) {
         self.focus(wanted);
         let mut survey = self.survey();
         let (mut carrier, mut drift) = (NONE, D::Vector::ZERO);
-        if let Some(ground) = survey.ground.or(survey.steep.filter(|_| self.options.grounded)) {
+        if let Some(ground) = survey.ground.or(survey.steep.filter(|_| self.options.perched)) {
             let foot = self.position() + self.up * (ground.point - self.position()).dot(self.up);
             if let Some(way) = self.around.world.drift_at(ground.name.obstacle.body, foot) {
                 (carrier, drift) = (ground.name.obstacle.body, way);
@@ -145,10 +148,12 @@ impl<'a, D: Dim> Mover<'_, 'a, D> {
         if survey.intruder.is_some() {
             self.push_out(&mut survey);
         }
-        // A walk ends with a look at the ground, so the edge that the last one ended on can be taken on trust.
-        let trusted = survey.steep.filter(|_| walks && self.options.grounded);
-        self.ground = survey.ground.or(trusted).or_else(|| self.footing(&survey, self.options.grounded));
-        survey
+        self.ground = survey.ground;
+        if self.ground.is_none() && self.options.perched {
+            // The last move has seen to it that this bears the character.
+            self.ground = survey.steep.map(|steep| Contact { normal: self.up, ..steep });
+            self.is_perched = true;
+        }
     }
 
     /// Gathers what a plain move can meet.
@@ -166,20 +171,14 @@ impl<'a, D: Dim> Mover<'_, 'a, D> {
         let snap = if was_borne { self.snap() } else { 0.0 };
         let reach = press + climbed + snap + self.hover;
         let on_stairs = was_borne || self.options.autostep.is_some();
-        self.ground = None;
+        (self.ground, self.is_perched) = (None, false);
         if let Some(stop) = self.advance(self.up * -reach) {
-            let rise = stop.contact.normal.dot(self.up);
-            if self.is_walkable(rise) {
+            if self.is_walkable(stop.contact.normal.dot(self.up)) {
                 self.ground = Some(stop.contact);
-            } else if self.has_stepped && rise > UPRIGHT {
-                self.ground = Some(Contact { normal: self.up, ..stop.contact });
-            } else {
-                self.ground = self.footing(&self.survey(), on_stairs);
-                if self.ground.is_none() && (was_borne || has_landed) {
-                    // Beside a steep slope, the way to the ground may lead down its face.
-                    self.shove(self.up * (-reach * (1.0 - stop.share)), Exempt::NOTHING);
-                    self.ground = self.footing(&self.survey(), on_stairs);
-                }
+            } else if !self.find_footing(on_stairs) && (was_borne || has_landed) {
+                // Beside a steep slope, the way to the ground may lead down its face.
+                self.shove(self.up * (-reach * (1.0 - stop.share)), Exempt::NOTHING);
+                self.find_footing(on_stairs);
             }
         }
         if let Some(ground) = self.ground {
@@ -195,8 +194,8 @@ impl<'a, D: Dim> Mover<'_, 'a, D> {
 
     /// Once the character overlaps a one-way shape, that lets it pass. So nothing need be remembered.
     #[inline(never)]
-    fn drop_through(&mut self, run: D::Vector, mut rise: f32, survey: &Survey<D>) {
-        if let Some(ground) = survey.ground.or(survey.steep).filter(|ground| ground.name.obstacle.is_one_way) {
+    fn drop_through(&mut self, run: D::Vector, mut rise: f32) {
+        if let Some(ground) = self.ground.filter(|ground| ground.name.obstacle.is_one_way) {
             let sink = ground.gap + self.probe.skin + positive_part(run.dot(ground.normal));
             rise = min(rise, -sink / max(ground.normal.dot(self.up), 0.25));
         }

@@ -32,13 +32,10 @@ pub struct CharacterMove<D: Space> {
 }
 
 impl<D: Space> CharacterMove<D> {
-    pub(super) const NONE: Self = Self {
-        translation: D::Vector::ZERO,
-        ground: None,
-        sliding: false,
-        hits_cut: false,
-        hits: heapless::Vec::new(),
-    };
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { translation: D::Vector::ZERO, ground: None, sliding: false, hits_cut: false, hits: heapless::Vec::new() }
+    }
 
     /// The translation made, with that of a platform that it rides.
     pub fn translation(&self) -> D::Vector {

@@ -35,6 +35,11 @@ impl<D: Dim> Mover<'_, '_, D> {
         // The farther tries are for risers that lean or are round, and for gaps.
         for share in [0.0, 0.125, 0.25, 0.5] {
             let aside = 2.0 * skin + share * edge.width;
+            // Behind a sheet it would find the floor that the sheet stands on.
+            let way = edge.inward * (aside + 2.0 * skin);
+            if side > 0.0 && self.sweep(&edge.feeler, top - edge.inward * (2.0 * skin), way).is_some() {
+                return None;
+            }
             let down = self.up * -(above + below + 2.0 * self.tolerance);
             let Some(stop) = self.sweep(&edge.feeler, top + edge.inward * (side * aside), down) else { continue };
             if stop.contact.gap < skin - self.tolerance {

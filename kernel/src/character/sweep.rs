@@ -21,6 +21,9 @@ pub(super) const DEAD_BAND: f32 = 1.5;
 pub(super) struct Stop<D: Dim> {
     /// The share of the motion that is free.
     pub share: f32,
+    /// The share at which the hit became certain. The first solid to be certain has the true surface there, whereas
+    /// at the skin an edge that lies flush may be just as near.
+    certain: f32,
     pub contact: Contact<D>,
 }
 
@@ -66,7 +69,8 @@ impl<D: Dim> Mover<'_, '_, D> {
                 if solid.kind == Kind::Field { self.cast_at_field(solid, &path) } else { self.cast(solid, &path) };
             let Some(stop) = stop else { return };
             let is_first = |first: &Stop<D>| {
-                stop.share < first.share || (stop.share == first.share && stop.contact.is_nearer_than(&first.contact))
+                stop.certain < first.certain
+                    || (stop.certain == first.certain && stop.contact.is_nearer_than(&first.contact))
             };
             if first.as_ref().is_none_or(is_first) && self.blocks(&stop.contact, probe, from) {
                 first = Some(stop);
@@ -86,27 +90,37 @@ impl<D: Dim> Mover<'_, '_, D> {
     #[inline(never)]
     fn cast(&self, solid: &Solid<D>, &Path { probe, from, motion }: &Path<D>) -> Option<Stop<D>> {
         let mut contact = self.around.measure(solid, probe, from)?;
-        let (start, skin, mut share) = (contact.gap, probe.skin, 0.0);
+        let (start, start_point, skin) = (contact.gap, contact.point, probe.skin);
         if self.passes(solid, start) {
             return None;
         }
         let graze = min(skin - self.tolerance, start - 0.02 * self.tolerance);
-        for rounds_left in (0..24).rev() {
+        let (mut at, mut rounds) = (0.0, 0);
+        let (closing, is_steep, certain) = loop {
             let closing = -contact.normal.dot(motion);
             // The tolerance is a tenth of the skin at most, so no edge that lies flush is met as steeply as this.
-            let level = if closing * closing.abs() > 0.36 * motion.length_squared() { skin } else { graze };
-            let room = contact.gap - level;
-            if !(closing > 0.0 && room < closing * (1.0 - share)) {
+            let is_steep = closing * closing > 0.36 * motion.length_squared();
+            let room = contact.gap - if is_steep { skin } else { graze };
+            if !(closing > 0.0 && room < closing * (1.0 - at)) {
                 return None;
             }
-            if room <= 0.1 * self.tolerance || rounds_left == 0 {
-                share = clamp(share + (contact.gap - skin) / closing, 0.0, 1.0);
-                break;
+            let next = if room > 0.01 * self.tolerance { at + room / closing } else { at };
+            if room <= 0.1 * self.tolerance || rounds == 24 {
+                break (closing, is_steep, next);
             }
-            share += room / closing;
-            contact = self.around.measure(solid, probe, from + motion * share)?;
+            (at, rounds) = (next, rounds + 1);
+            contact = self.around.measure(solid, probe, from + motion * at)?;
+        };
+        let share = if is_steep { certain } else { clamp(at + (contact.gap - skin) / closing, 0.0, 1.0) };
+        if share == 0.0 {
+            (contact.gap, contact.point) = (start, start_point);
+        } else {
+            contact.gap = skin;
+            if !is_steep {
+                contact.point = self.around.measure(solid, probe, from + motion * share)?.point;
+            }
         }
-        Some(Stop { share, contact: Contact { gap: if share > 0.0 { skin } else { start }, ..contact } })
+        Some(Stop { share, certain, contact })
     }
 
     #[inline(never)]
@@ -126,7 +140,7 @@ impl<D: Dim> Mover<'_, '_, D> {
         let share = clamp((hit.distance - back) / length, 0.0, 1.0);
         let found =
             Separation { normal: hit.normal, point: hit.point, distance: if share > 0.0 { skin } else { start } };
-        Some(Stop { share, contact: Contact::new(&found, &pose, solid.name) })
+        Some(Stop { share, certain: hit.distance / length, contact: Contact::new(&found, &pose, solid.name) })
     }
 
     /// False for a contact that a one-way shape lets pass.

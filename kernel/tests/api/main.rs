@@ -1,5 +1,6 @@
 //! Tests of the kernel through its public API. They are one binary because linking many is slow.
 
+mod character;
 #[path = "../common/mod.rs"]
 mod common;
 mod contacts;
