@@ -16,6 +16,13 @@ pub(super) struct Survey<D: Dim> {
     pub intruder: Option<Contact<D>>,
 }
 
+impl<D: Dim> Survey<D> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { ground: None, steep: None, intruder: None }
+    }
+}
+
 impl<D: Dim> Mover<'_, '_, D> {
     /// Visits the contacts at the character's skin or within it.
     #[inline(never)]
@@ -31,10 +38,11 @@ impl<D: Dim> Mover<'_, '_, D> {
     }
 
     /// Whether a one-way platform is in the character only because of the way that it comes in this step.
+    #[inline(never)]
     fn has_risen_into(&self, contact: &Contact<D>) -> bool {
         let obstacle = contact.name.obstacle;
         let drift =
-            (obstacle.moves && self.is_arriving).then(|| self.around.world.drift_at(obstacle.body, contact.point));
+            (obstacle.moves() && self.is_arriving).then(|| self.around.world.drift_at(obstacle.body, contact.point));
         drift.flatten().is_some_and(|drift| {
             let before = Contact { gap: contact.gap + positive_part(drift.dot(contact.normal)), ..*contact };
             self.blocks(&before, &self.probe, self.position() + drift)
@@ -42,8 +50,8 @@ impl<D: Dim> Mover<'_, '_, D> {
     }
 
     #[inline(never)]
-    pub fn survey(&self) -> Survey<D> {
-        let mut survey = Survey { ground: None, steep: None, intruder: None };
+    pub fn survey(&self, survey: &mut Survey<D>) {
+        (survey.ground, survey.steep, survey.intruder) = (None, None, None);
         let too_near = self.probe.skin - DEAD_BAND * self.tolerance;
         self.each_contact(&mut |contact| {
             let rise = contact.normal.dot(self.up);
@@ -53,17 +61,17 @@ impl<D: Dim> Mover<'_, '_, D> {
                 contact.challenge(&mut survey.steep);
             }
             // The solver lets dynamic bodies touch the character. Were it to give way, a ball could roll it along.
-            if contact.gap < too_near && (!contact.name.obstacle.is_dynamic || self.is_walkable(rise)) {
+            if contact.gap < too_near && (!contact.name.obstacle.is_dynamic() || self.is_walkable(rise)) {
                 contact.challenge(&mut survey.intruder);
             }
         });
-        survey
     }
 
     /// Looks for what bears the character: walkable ground, a groove, or if `on_stairs`, the edge of a stair.
     #[inline(never)]
     pub fn find_footing(&mut self, on_stairs: bool) -> bool {
-        let survey = self.survey();
+        let mut survey = Survey::new();
+        self.survey(&mut survey);
         self.ground = survey.ground;
         if let (None, Some(steep)) = (&survey.ground, &survey.steep) {
             let tread = (on_stairs && !self.has_stepped).then(|| self.stair_under(steep)).flatten();
@@ -109,7 +117,7 @@ impl<D: Dim> Mover<'_, '_, D> {
                 self.moved = before;
                 break;
             }
-            *survey = self.survey();
+            self.survey(survey);
         }
         if let Some(intruder) = survey.intruder.filter(|intruder| intruder.gap > 0.0) {
             self.probe.skin = max(intruder.gap, 2.0 * self.tolerance);

@@ -36,6 +36,7 @@ impl<'a, D: Dim> Probe<'a, D> {
         Self { shape, rotation, bounds, core, skin: 0.0 }
     }
 
+    #[inline(always)]
     pub fn point(skin: f32) -> Self {
         let (zero, rotation) = (D::Vector::ZERO, D::Rotation::IDENTITY);
         Self { shape: Convex::ZEROED, rotation, bounds: Aabb::point(zero), core: Some(zero), skin }
@@ -59,6 +60,7 @@ impl<'a, D: Dim> Probe<'a, D> {
         core + self.shape.rounding()
     }
 
+    #[inline(always)]
     pub fn extent(&self, direction: D::Vector) -> f32 {
         self.reach(direction) + self.reach(-direction)
     }

@@ -222,9 +222,14 @@ impl<D: Dim> Character<D> {
         body: BodyId,
         translation: impl Into<D::Vector>,
     ) -> Result<CharacterMove<D>, Error> {
-        let mut outcome = CharacterMove::new();
-        self.move_body(world, body, translation.into(), &mut outcome)?;
-        Ok(outcome)
+        // Filled in where it is returned from, since it is large.
+        let mut result = Ok(CharacterMove::new());
+        if let Ok(outcome) = &mut result
+            && let Err(error) = self.move_body(world, body, translation.into(), outcome)
+        {
+            result = Err(error);
+        }
+        result
     }
 
     #[inline(never)]

@@ -1,6 +1,7 @@
 //! One move, from the translation that is wanted to the one that is made.
 
 use super::Character;
+use super::footing::Survey;
 use super::gauge::{Contact, Probe};
 use super::outcome::{CharacterHit, CharacterMove};
 use super::slide::Manner;
@@ -129,9 +130,10 @@ impl<'a, D: Dim> Mover<'_, 'a, D> {
     #[inline(never)]
     fn arrive(&mut self, wanted: D::Vector) {
         self.focus(wanted);
-        let mut survey = self.survey();
+        let mut survey = Survey::new();
+        self.survey(&mut survey);
         let (mut carrier, mut drift) = (NONE, D::Vector::ZERO);
-        if let Some(ground) = survey.ground.or(survey.steep.filter(|_| self.options.perched)) {
+        if let Some(ground) = survey.ground.as_ref().or(survey.steep.as_ref().filter(|_| self.options.perched)) {
             let foot = self.position() + self.up * (ground.point - self.position()).dot(self.up);
             if let Some(way) = self.around.world.drift_at(ground.name.obstacle.body, foot) {
                 (carrier, drift) = (ground.name.obstacle.body, way);
@@ -143,7 +145,7 @@ impl<'a, D: Dim> Mover<'_, 'a, D> {
                 self.shove(drift, Exempt { body: carrier, overlaps: false });
             }
             self.focus(wanted);
-            survey = self.survey();
+            self.survey(&mut survey);
         }
         if survey.intruder.is_some() {
             self.push_out(&mut survey);

@@ -80,7 +80,7 @@ impl<D: Dim> Mover<'_, '_, D> {
 
     fn find_step(&self, contact: &Contact<D>, run: D::Vector) -> Option<(Contact<D>, f32)> {
         let (autostep, up) = (self.options.autostep.as_ref()?, self.up);
-        let bears = |contact: &Contact<D>| autostep.include_dynamic_bodies || !contact.name.obstacle.is_dynamic;
+        let bears = |contact: &Contact<D>| autostep.include_dynamic_bodies || !contact.name.obstacle.is_dynamic();
         // Heights are measured from the contact.
         let highest = self.max_step() + (self.ground?.point - contact.point).dot(up);
         if contact.normal.dot(up) < -0.5 || highest < -self.tolerance || !bears(contact) {

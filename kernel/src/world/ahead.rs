@@ -23,14 +23,38 @@ pub(crate) struct Walker<'a, D: Dim> {
 
 /// A shape that can block a character.
 #[derive(Clone, Copy, PartialEq)]
+// Two whole words are copied without a call to `memcpy`.
+#[repr(align(4))]
 pub(crate) struct Obstacle {
     pub body: u16,
     pub part: u16,
-    pub slot: u16,
-    /// It is taken where its velocity will bring it.
-    pub moves: bool,
-    pub is_dynamic: bool,
+    slot: u16,
     pub is_one_way: bool,
+    motion: Motion,
+}
+
+/// What an obstacle does in the coming step, as far as a character is concerned.
+#[derive(Clone, Copy, PartialEq)]
+enum Motion {
+    Still,
+    /// It is dynamic, and is taken where it is.
+    Loose,
+    /// It is kinematic, and is taken where its velocity will bring it.
+    Driven,
+    /// It is dynamic, but is taken to move because the character rides it.
+    Ridden,
+}
+
+impl Obstacle {
+    #[inline(always)]
+    pub fn moves(self) -> bool {
+        matches!(self.motion, Motion::Driven | Motion::Ridden)
+    }
+
+    #[inline(always)]
+    pub fn is_dynamic(self) -> bool {
+        matches!(self.motion, Motion::Loose | Motion::Ridden)
+    }
 }
 
 /// Where moving bodies are taken to be.
@@ -118,8 +142,12 @@ impl<'a, D: Dim> World<'a, D> {
                     body: slot.body,
                     part: slot.number,
                     slot: shape,
-                    moves: moving,
-                    is_dynamic: body.is_dynamic(),
+                    motion: match (moving, body.is_dynamic()) {
+                        (false, false) => Motion::Still,
+                        (false, true) => Motion::Loose,
+                        (true, false) => Motion::Driven,
+                        (true, true) => Motion::Ridden,
+                    },
                     is_one_way: part.is_one_way,
                 });
             })
@@ -149,7 +177,7 @@ impl<'a, D: Dim> World<'a, D> {
     #[inline(never)]
     pub(crate) fn placed(&self, obstacle: Obstacle) -> Option<(&Shape<'a, D>, Pose<D>)> {
         let (part, body) = (&self.shape_at(obstacle.slot)?.part, self.body_at(obstacle.body)?);
-        let pose = if obstacle.moves { body.pose_after(self.tuning.dt) } else { body.pose };
+        let pose = if obstacle.moves() { body.pose_after(self.tuning.dt) } else { body.pose };
         Some((&part.shape, part.pose_at(&pose)))
     }
 

@@ -103,7 +103,8 @@ impl<D: Dim> Gait<D> {
         if self.falls && self.fall.length() < FASTEST_FALL * world.length_unit() {
             self.fall += pull * dt;
         }
-        let moved = self.controller.move_by(world, self.body, (walk + self.fall) * dt)?;
+        let moved = self.controller.move_by(world, self.body, (walk + self.fall) * dt);
+        let moved = moved.as_ref().map_err(|&error| error)?;
         let up = self.controller.up();
         let bumps_head = self.fall.dot(up) > 0.0 && moved.hits().iter().any(|hit| hit.normal.dot(up) < -FRAC_1_SQRT_2);
         if moved.grounded() || bumps_head {
