@@ -3,10 +3,10 @@
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
 
-need_host_sim
+need_qemu
+need_targets thumbv7em-none-eabihf
 need_python
 need_apt git git
-expected=$("$HOST_SIM" run tests/outside/level.toml --json | json hash)
 
 cp -R tests/outside "$SCRATCH/project"
 mkdir "$SCRATCH/mote-under-test" "$SCRATCH/crates"
@@ -41,6 +41,7 @@ use() {
 install from-git --git "file://$SCRATCH/mote-under-test" host-sim
 # An installed host-sim must need none of the sources that it came from.
 rm -rf mote-under-test "${CARGO_HOME:-$HOME/.cargo}"/git/{db,checkouts}/mote-under-test-*
+expected=$(from-git/bin/host-sim run project/level.toml --json | json hash)
 use from-git
 
 mv crates/mote-physics-* crates/mote-physics
