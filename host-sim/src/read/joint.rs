@@ -49,7 +49,11 @@ impl Kind {
         KINDS.iter().find(|&&(_, kind)| kind == self).map_or("", |&(name, _)| name)
     }
 
-    fn make<'a, D: SceneDim>(self) -> Const<'a, MakeJoint<D>> {
+    /// `plain` says that it has only the options that every kind takes.
+    fn make<'a, D: SceneDim>(self, plain: bool) -> Const<'a, MakeJoint<D>> {
+        if plain && self == if D::NUMBER == 2 { Self::Revolute } else { Self::Spherical } {
+            return Const::new(script::pivot, "pivot", Vec::new());
+        }
         let make: MakeJoint<D> = match self {
             Self::Fixed => script::fixed,
             Self::Revolute => script::revolute,
@@ -92,8 +96,9 @@ impl<D: SceneDim> Reader<'_, D> {
         if kind == Kind::Distance {
             table.require("distance_limits")?;
         }
+        let plain = values.iter().all(|value| Kind::Fixed.frame().contains(&value.key) || COMMON.contains(&value.key));
         let options = values.into_iter().map(|value| joint_option::<D>(value, kind)).collect::<Result<_>>()?;
-        let (make, options) = (kind.make::<D>(), Const::slice(options, self.arena));
+        let (make, options) = (kind.make::<D>(plain), Const::slice(options, self.arena));
         self.cue(Some(spawn), table.line, call!(AddJoint { joint, bodies, make, options }));
         self.joint_facts.push(JointFacts { kind, bodies, spawn, removal: None });
         Ok(())

@@ -167,6 +167,8 @@ pub mod flag {
     pub const FAULTY: u32 = 1 << 23;
     /// It is kinematic and moves, so what it touches stays awake.
     pub const DRIVING: u32 = 1 << 24;
+    /// Joints act on it, and no contact does.
+    pub const ALOFT: u32 = 1 << 30;
     pub const OF_A_STEP: u32 = !0 << 16;
 }
 

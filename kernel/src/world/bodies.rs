@@ -157,6 +157,7 @@ impl<'a, D: Dim> World<'a, D> {
             while self.next_event().is_some() {}
         }
         self.tree = crate::collide::tree::Tree::EMPTY;
+        self.joints.drop_owed_events();
         self.report = super::StepReport::CLEAN;
     }
 

@@ -4,8 +4,8 @@
 //! independent of the locks before it (Gram-Schmidt, with the bodies' mobility as the metric). What is left of it has
 //! the mass of the motion that those locks allow: for a hinge, the inertia about the anchor.
 
-use super::measure::{dot, relative};
-use super::parts::{LOCK, Motor, Stops};
+use super::measure::dot;
+use super::parts::{Motor, Softness, Stops};
 use crate::dynamics::{BodySlot, Dim, Mobility, Tuning, Twist};
 use crate::math::{Vector, clamp, max};
 
@@ -19,14 +19,15 @@ const CORNER_SWEEPS: u8 = 8;
 
 /// A row that is independent of the locks before it.
 #[derive(Clone, Copy)]
-pub struct Row<D: Dim> {
+struct Row<D: Dim> {
     /// The impulse and the couple of a unit along it.
     direction: Twist<D>,
     /// The relative motion that those cause.
     response: Twist<D>,
     mass: f32,
-    give: f32,
-    /// Its speed with no impulse: if the locks before it were rigid, and as they really yield.
+    /// The speed of what is left of it, with no impulse at all.
+    free: f32,
+    /// Its whole speed with no impulse of its own: if the locks before it were rigid, and as they really yield.
     rigid_speed: f32,
     speed: f32,
 }
@@ -38,7 +39,6 @@ struct Lock<D: Dim> {
     /// Its response times its mass.
     projection: Twist<D>,
     mobility: f32,
-    give: f32,
     target: f32,
     reached: f32,
 }
@@ -47,10 +47,11 @@ pub struct Block<'b, D: Dim> {
     mobility: [&'b Mobility<D>; 2],
     arms: [D::Vector; 2],
     /// The relative motion with no impulse from this joint.
-    pub free: Twist<D>,
+    free: Twist<D>,
     give: f32,
     h: f32,
-    pub per_h: f32,
+    per_h: f32,
+    softness: Softness,
     locks: heapless::Vec<Lock<D>, 5>,
     pub impulse: Twist<D>,
     pub effort: f32,
@@ -58,7 +59,13 @@ pub struct Block<'b, D: Dim> {
 
 impl<'b, D: Dim> Block<'b, D> {
     #[inline(always)]
-    pub fn new([a, b]: [&'b BodySlot<D>; 2], arms: [D::Vector; 2], free: Twist<D>, tuning: &Tuning) -> Self {
+    pub fn new(
+        [a, b]: [&'b BodySlot<D>; 2],
+        arms: [D::Vector; 2],
+        free: Twist<D>,
+        softness: Softness,
+        tuning: &Tuning,
+    ) -> Self {
         let mass = |body: &BodySlot<D>| if body.is_dynamic() { body.mass } else { 0.0 };
         Self {
             mobility: [&a.mobility, &b.mobility],
@@ -67,6 +74,7 @@ impl<'b, D: Dim> Block<'b, D> {
             give: GIVE / max(mass(a), mass(b)),
             h: tuning.h,
             per_h: tuning.per_h(),
+            softness,
             locks: heapless::Vec::new(),
             impulse: Twist::ZERO,
             effort: 0.0,
@@ -75,45 +83,45 @@ impl<'b, D: Dim> Block<'b, D> {
 
     /// What is left of a row, whose speed is `direction` · (relative motion).
     #[inline(never)]
-    pub fn row(&self, direction: &Twist<D>) -> Row<D> {
+    fn row(&self, direction: &Twist<D>) -> Row<D> {
         let mut direction = *direction;
-        let mut give = self.give * direction.linear.length_squared();
+
         let (mut target, mut reached, mut removed) = (0.0, 0.0, 0.0);
         for lock in &self.locks {
             let share = dot(&direction, &lock.projection);
             direction = direction - lock.direction * share;
-            give += share * share * lock.give;
+
             (target, reached) = (target + share * lock.target, reached + share * lock.reached);
             removed += share * share * lock.mobility;
         }
         let Twist { linear, angular } = direction;
-        let on = |side: usize| {
-            self.mobility[side].response(&Twist { linear, angular: D::cross(self.arms[side], linear) + angular })
-        };
-        let response = relative(&(on(0) * -1.0), &on(1), &self.arms);
-        let (k, speed) = (dot(&direction, &response) + give, dot(&direction, &self.free));
+        let ([first, second], [p, q]) = (self.mobility, self.arms);
+        let a = first.response(&Twist { linear, angular: D::cross(p, linear) + angular });
+        let b = second.response(&Twist { linear, angular: D::cross(q, linear) + angular });
+        let response = Twist { linear: a.at(p) + b.at(q) + linear * self.give, angular: a.angular + b.angular };
+        let (k, speed) = (dot(&direction, &response), dot(&direction, &self.free));
         let mass = if k > DEPENDENT * removed + 1e-36 { 1.0 / k } else { 0.0 };
-        Row { direction, response, mass, give, rigid_speed: speed + target, speed: speed + reached }
+        Row { direction, response, mass, free: speed, rigid_speed: speed + target, speed: speed + reached }
     }
 
     /// Holds a row at the speed `target`, keeping the share `keep` of the impulse.
     #[inline(never)]
     pub fn hold(&mut self, direction: &Twist<D>, target: f32, keep: f32) {
-        let Row { direction, response, mass, give, rigid_speed, .. } = self.row(direction);
+        let Row { direction, response, mass, free, rigid_speed, .. } = self.row(direction);
         if mass > 0.0 {
-            let (wanted, free) = (target - rigid_speed, dot(&direction, &self.free));
+            let wanted = target - rigid_speed;
             self.impulse = self.impulse + direction * (keep * mass * wanted);
             let (target, reached) = (free + wanted, free + keep * wanted);
             // The sixth lock has none after it, and need not be kept.
             let projection = response * mass;
-            let _ = self.locks.push(Lock { direction, projection, mobility: 1.0 / mass, give, target, reached });
+            let _ = self.locks.push(Lock { direction, projection, mobility: 1.0 / mass, target, reached });
         }
     }
 
     /// Drives an error to zero: C = 0.
-    #[inline(always)]
+    #[inline(never)]
     pub fn lock(&mut self, direction: &Twist<D>, error: f32, max_push: f32) {
-        self.hold(direction, clamp(-error * LOCK.share * self.per_h, -max_push, max_push), LOCK.keep);
+        self.hold(direction, clamp(-error * self.softness.share * self.per_h, -max_push, max_push), self.softness.keep);
     }
 
     /// Solves the joint's one free row, with its motor and its stops.

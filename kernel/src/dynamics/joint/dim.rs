@@ -22,11 +22,12 @@ pub trait JointDim: Space {
 
     fn solve(factors: &Self::Matrix, v: Self::Vector) -> Self::Vector;
 
-    /// The mobility at the arm `q` of a body that is held at the arm `p`: A_qq − A_qp K⁻¹ A_pq, given K's factors.
+    /// The mobility at the arm `q` of a body that is held at the arm `p`: A_qq − A_qp K⁻¹ A_pq, given A_qq and K's
+    /// factors.
     fn held_mobility(
+        free: &Self::Matrix,
         mobility: &Mobility<Self>,
-        p: Self::Vector,
-        q: Self::Vector,
+        arms: [Self::Vector; 2],
         factors: &Self::Matrix,
     ) -> Self::Matrix;
 
@@ -96,7 +97,7 @@ impl JointDim for D2 {
     }
 
     #[inline(always)]
-    fn held_mobility(mobility: &Mobility<Self>, p: Vec2, q: Vec2, factors: &Sym2) -> Sym2 {
+    fn held_mobility(free: &Sym2, mobility: &Mobility<Self>, [p, q]: [Vec2; 2], factors: &Sym2) -> Sym2 {
         let (u, m) = (q * mobility.angular, mobility.linear);
         // The rows of L⁻¹ A_pq.
         let x = Vec2::new(m.x + p.y * u.y, -(p.y * u.x));
@@ -105,7 +106,7 @@ impl JointDim for D2 {
             let w = row * weight;
             Sym2 { diagonal: sum.diagonal - Vec2::new(w.x * row.x, w.y * row.y), xy: sum.xy - w.x * row.y }
         };
-        less(less(Self::mobility_at(mobility, q), x, factors.diagonal.x), y, factors.diagonal.y)
+        less(less(*free, x, factors.diagonal.x), y, factors.diagonal.y)
     }
 
     #[inline(always)]
@@ -203,7 +204,7 @@ impl JointDim for D3 {
     }
 
     #[inline(always)]
-    fn held_mobility(mobility: &Mobility<Self>, p: Vec3, q: Vec3, factors: &Sym3) -> Sym3 {
+    fn held_mobility(free: &Sym3, mobility: &Mobility<Self>, [p, q]: [Vec3; 2], factors: &Sym3) -> Sym3 {
         let ([x, y, z], m) = (spins(&mobility.angular, p), mobility.linear);
         let (mut x, mut y, mut z) = (x.cross(q), y.cross(q), z.cross(q));
         (x.x, y.y, z.z) = (x.x + m.x, y.y + m.y, z.z + m.z);
@@ -211,8 +212,8 @@ impl JointDim for D3 {
         let Sym3 { diagonal: d, off_diagonal: l } = *factors;
         let y = y - x * l.z;
         let z = z - x * l.y - y * l.x;
-        let free = Self::mobility_at(mobility, q);
-        less_product(less_product(less_product(free, x * d.x, x), y * d.y, y), z * d.z, z)
+
+        less_product(less_product(less_product(*free, x * d.x, x), y * d.y, y), z * d.z, z)
     }
 
     #[inline(always)]

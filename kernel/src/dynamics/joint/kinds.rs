@@ -1,9 +1,9 @@
 //! The rows of each kind of joint.
 
 use super::block::Block;
-use super::chain::{curve, pull_together};
+use super::chain::{Stride, sideways};
 use super::measure::{Placement, dot, relative};
-use super::parts::{LOCK, MAX_PUSH_SPIN, Motor, Stops};
+use super::parts::{MAX_PUSH_SPIN, Motor, Stops};
 use super::{Constraint, Kind, flag};
 use crate::dynamics::{BodySlot, Dim, Tuning, Twist};
 use crate::math::{Rotation, Vector, max};
@@ -30,18 +30,19 @@ impl<D: Dim> Constraint<D> {
         let range = self.definition.range;
         match self.definition.kind {
             Kind::Prismatic(_) => false,
-            Kind::Distance => range.min == range.max,
+            Kind::Distance => range.min == range.max || range.min == 0.0,
             _ => true,
         }
     }
 
-    /// Whether it has rows that a chain would leave.
+    /// Whether it does more than keep its anchors together.
     pub fn needs_block(&self) -> bool {
         let limited = !self.definition.range.is_free();
         match &self.definition.kind {
             Kind::Fixed | Kind::Prismatic(_) => true,
             Kind::Revolute(motor) => D::IS_3D || limited || motor.is_on(),
-            Kind::Distance => !self.can_chain(),
+            // With no length it is a ball joint.
+            Kind::Distance => self.definition.range.max > 0.0,
             Kind::Spherical(swing) => limited || !swing.is_free(),
         }
     }
@@ -70,23 +71,28 @@ impl<D: Dim> Constraint<D> {
             return;
         }
 
-        self.apply(a, b, -1.0);
-        let mut block = Block::new([a, b], arms, relative_velocity(a, b, &arms), tuning);
+        self.apply(a, b, -1.0, false);
+        let softness = self.softness();
+        let mut block = Block::new([a, b], arms, relative_velocity(a, b, &arms), softness, tuning);
         if matches!(kind, Kind::Prismatic(_) | Kind::Distance) {
             stops.max_push = tuning.max_push_speed;
         } else if chained {
             // The chain has had its say on the anchors, and knows more of the masses behind them.
             block.pin(now.linear, 1.0);
         } else {
-            let curves =
-                curve::<D>(b.previous.angular, arms[1], tuning) - curve::<D>(a.previous.angular, arms[0], tuning);
-            block.pin(pull_together(at.offset, tuning) - curves, LOCK.keep);
+            let stride = Stride::new(1, softness, tuning);
+            block.pin(
+                stride.pull_together(at.offset) - swerve(b, arms[1], &stride) + swerve(a, arms[0], &stride),
+                softness.keep,
+            );
         }
         match kind {
             Kind::Fixed => block.weld(&at),
             Kind::Revolute(motor) => {
                 block.align(&at);
-                block.drive(&row, motor, motor.target - origin - position, &stops);
+                if motor.is_on() || !self.definition.range.is_free() {
+                    block.drive(&row, motor, motor.target - origin - position, &stops);
+                }
             }
             Kind::Prismatic(motor) => {
                 block.weld(&at);
@@ -96,7 +102,7 @@ impl<D: Dim> Constraint<D> {
                 block.drive(&row, motor, motor.target - position, &stops);
             }
             Kind::Distance => {
-                let ahead = position + tuning.h * sideways(now.linear, row.linear, position, tuning);
+                let ahead = position + tuning.h * sideways(now.linear, row.linear, position, tuning.h);
                 stops.room = self.definition.range.open_at_zero().from(ahead);
                 block.drive(&row, &Motor::OFF, 0.0, &stops);
             }
@@ -118,7 +124,7 @@ impl<D: Dim> Constraint<D> {
         (self.impulse, self.arms, self.effort) = (impulse, arms, effort);
         if sound {
             self.total += impulse.linear;
-            self.apply(a, b, 1.0);
+            self.apply(a, b, 1.0, false);
         } else {
             self.release();
         }
@@ -129,7 +135,7 @@ impl<D: Dim> Constraint<D> {
     fn position_in_step(&self, at: &Placement<D>, row: &Twist<D>, turn: D::Angular) -> (f32, f32) {
         match self.definition.kind {
             Kind::Revolute(_) => (self.winding.rest + turn.dot(row.angular), self.winding.whole()),
-            Kind::Spherical(_) if self.winds() => {
+            Kind::Spherical(_) if D::IS_3D && self.flags.has(flag::WINDS) => {
                 let twist = self.winding.nearest(D::twist(at.rotation()));
                 (twist.rest, twist.whole())
             }
@@ -138,11 +144,10 @@ impl<D: Dim> Constraint<D> {
     }
 }
 
-/// How fast motion across a line lengthens it, on average over a substep: h·v² / 2L.
-#[inline(always)]
-pub fn sideways<V: Vector>(velocity: V, line: V, length: f32, tuning: &Tuning) -> f32 {
-    let squared = (velocity - line * velocity.dot(line)).length_squared();
-    0.5 * tuning.h * squared / (length + tuning.slop)
+/// The velocity by which the end of an arm leaves its tangent in a substep.
+#[inline(never)]
+fn swerve<D: Dim>(body: &BodySlot<D>, arm: D::Vector, stride: &Stride) -> D::Vector {
+    stride.course(body, body.shift.angular * stride.per_beta).at(arm) - (body.velocity - body.shift).at(arm)
 }
 
 /// The twist grows at (ω₂ − ω₁)·(x₁ + x₂) / (1 + x₁·x₂). It has no meaning where the axes are opposed.

@@ -117,19 +117,45 @@ impl<D: Dim> Constraint<D> {
 
     /// The angle or twist at the bodies' poses.
     #[inline(never)]
-    pub fn measured_winding(&self, [a, b]: [&BodySlot<D>; 2]) -> Winding {
-        let [first, second] = self.definition.frames;
-        self.winding.nearest(D::twist((a.pose.rotation * first).inverse() * (b.pose.rotation * second)))
+    pub fn measured_winding(&self, ends: [&BodySlot<D>; 2]) -> Winding {
+        self.winding.nearest(D::twist(self.relative_rotation(ends)))
     }
 
     /// After the bodies have moved. Their shifts tell the turns, of which a fast wheel makes several in a step.
     #[inline(always)]
     pub fn follow_turns(&mut self, [a, b]: [&BodySlot<D>; 2]) {
+        let turn = b.shift.angular - a.shift.angular;
         let axis = D::hinge_axis(a.pose.rotation * self.definition.frames[0]);
-        self.winding.rest += (b.shift.angular - a.shift.angular).dot(axis);
-        // A plain hinge spares the arc tangent until it wraps.
+        self.winding.rest += turn.dot(axis);
+        // A plain hinge is not measured until it wraps.
         if self.flags.has(flag::BLOCK) || self.winding.rest.abs() > PI {
-            self.winding = self.measured_winding([a, b]);
+            self.correct_winding([a, b]);
         }
+    }
+
+    /// Takes `winding` to the nearest angle that the bodies' poses allow.
+    #[inline(never)]
+    pub fn correct_winding(&mut self, ends: [&BodySlot<D>; 2]) {
+        if D::IS_3D {
+            self.winding = self.measured_winding(ends);
+            return;
+        }
+        // Newton's method from the estimate, which one round mostly settles, spares the arc tangent and its code.
+        let (rotation, mut winding) = (self.relative_rotation(ends), self.winding);
+        for _ in 0..6 {
+            let error = D::small_turn(rotation * D::Rotation::from_angular(D::Angular::splat(-winding.rest))).get(0);
+            winding.rest += error;
+            if error.abs() < 1e-3 {
+                break;
+            }
+        }
+        let turns = winding.nearest(0.0).turns;
+        self.winding = Winding { turns, rest: winding.rest - turns.wrapping_sub(winding.turns) as f32 * TAU };
+    }
+
+    #[inline(never)]
+    fn relative_rotation(&self, [a, b]: [&BodySlot<D>; 2]) -> D::Rotation {
+        let [first, second] = self.definition.frames;
+        (a.pose.rotation * first).inverse() * (b.pose.rotation * second)
     }
 }

@@ -13,10 +13,11 @@ mod parts;
 
 pub use dim::JointDim;
 pub use measure::{Placement, dot, relative};
+use parts::{FIRM, RIGID, SOFT, Softness};
 pub use parts::{Motor, Range};
 
-use super::{BodySlot, Dim, Flags, Tuning, Twist};
-use crate::math::{Rotation, Space, Vector};
+use super::{BodySlot, Dim, Flags, NONE, Tuning, Twist, two_mut};
+use crate::math::{Inertia, Rotation, Space, Vector};
 
 /// A kind of joint, with the settings that only it has.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,29 +55,40 @@ pub struct Winding {
 
 /// The bits of [`Constraint::flags`].
 pub mod flag {
-    /// Its bodies collide with each other. The only flag that does not follow from the others' state.
-    pub const COLLIDE: u8 = 1;
+    /// Its bodies collide with each other. The only flag that the program sets.
+    pub const COLLIDE: u16 = 1;
     /// This step solves it.
-    pub const ACTIVE: u8 = 1 << 1;
+    pub const ACTIVE: u16 = 1 << 1;
     /// A chain holds its anchors.
-    pub const CHAINED: u8 = 1 << 2;
-    /// Its chain starts here.
-    pub const HEAD: u8 = 1 << 3;
+    pub const CHAINED: u16 = 1 << 2;
     /// Its chain runs from its second body to its first.
-    pub const REVERSED: u8 = 1 << 4;
+    pub const REVERSED: u16 = 1 << 3;
     /// It has rows that no chain solves.
-    pub const BLOCK: u8 = 1 << 5;
+    pub const BLOCK: u16 = 1 << 4;
     /// It keeps a distance, so its chain holds it along one line only.
-    pub const ROD: u8 = 1 << 6;
+    pub const ROD: u16 = 1 << 5;
+    /// It is a rope that does not pull in this substep.
+    pub const SLACK: u16 = 1 << 6;
     /// It has raised the inertia of a body for this step.
-    pub const STEADYING: u8 = 1 << 7;
+    pub const STEADYING: u16 = 1 << 7;
+    /// Its bodies have no joints that are not solved together with it, so one pass is exact.
+    pub const ISOLATED: u16 = 1 << 8;
+    /// Its chain may take several substeps in one stride.
+    pub const STRIDES: u16 = 1 << 9;
+    /// It counts its turns.
+    pub const WINDS: u16 = 1 << 10;
 }
 
 /// A joint as the solver sees it.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Constraint<D: Dim> {
-    pub flags: Flags<u8>,
+    pub flags: Flags<u16>,
+    /// In the first joint of a chain: the first joint of the next chain, how many substeps a stride may take, and the
+    /// substep in which the last one ends.
+    pub next_head: u16,
+    pub pace: u8,
+    pub due: u8,
     pub bodies: [u16; 2],
     /// The next joint of each body.
     pub next: [u16; 2],
@@ -90,6 +102,8 @@ pub struct Constraint<D: Dim> {
     pub total: D::Vector,
     /// Scratch for its chain.
     pub pivot: D::Matrix,
+    /// The square of the wobble that each unit of impulse gives its far body.
+    pub sway: f32,
     /// The motor's force or torque in the last substep.
     pub effort: f32,
     /// The angle or twist as the step began. Good for the number of turns; as exact as the poses only if `BLOCK`.
@@ -100,6 +114,10 @@ pub struct Constraint<D: Dim> {
 impl<D: Dim> Constraint<D> {
     pub const ZEROED: Self = Self {
         flags: Flags(0),
+        next_head: 0,
+        pace: 0,
+        due: 0,
+        sway: 0.0,
         bodies: [0; 2],
         next: [0; 2],
         neighbours: [0; 2],
@@ -126,29 +144,57 @@ impl<D: Dim> Constraint<D> {
 
     #[inline(always)]
     pub fn ends<'b>(&self, bodies: &'b mut [BodySlot<D>]) -> Option<[&'b mut BodySlot<D>; 2]> {
-        bodies.get_disjoint_mut(self.bodies.map(usize::from)).ok()
+        two_mut(bodies, self.bodies[0].into(), self.bodies[1].into())
     }
 
-    /// Applies `impulse` times a factor.
+    #[inline(always)]
+    pub fn has_all(&self, flags: u16) -> bool {
+        self.flags.0 & flags == flags
+    }
+
+    #[inline(always)]
+    fn softness(&self) -> Softness {
+        if !self.flags.has(flag::ISOLATED) {
+            SOFT
+        } else if self.neighbours[0] == NONE && self.neighbours[1] == NONE {
+            RIGID
+        } else {
+            FIRM
+        }
+    }
+
+    /// Applies `impulse` times a factor: to the velocities, or to what forces `gain` over the step that begins.
     #[inline(never)]
-    pub fn apply(&self, a: &mut BodySlot<D>, b: &mut BodySlot<D>, factor: f32) {
-        let Twist { linear, angular } = self.impulse * factor;
-        if a.is_dynamic() {
-            let impulse = Twist { linear, angular: D::cross(self.arms[0], linear) + angular };
-            a.velocity = a.velocity - a.mobility.response(&impulse);
+    pub fn apply(&self, a: &mut BodySlot<D>, b: &mut BodySlot<D>, factor: f32, gain: bool) {
+        #[inline(never)]
+        fn push<D: Dim>(body: &mut BodySlot<D>, arm: &D::Vector, impulse: &Twist<D>, factor: f32, gain: bool) {
+            if body.is_dynamic() {
+                let Twist { linear, angular } = *impulse * factor;
+                let change = body.mobility.response(&Twist { linear, angular: D::cross(*arm, linear) + angular });
+                let velocity = if gain { &mut body.previous } else { &mut body.velocity };
+                *velocity = *velocity + change;
+            }
         }
-        if b.is_dynamic() {
-            let impulse = Twist { linear, angular: D::cross(self.arms[1], linear) + angular };
-            b.velocity = b.velocity + b.mobility.response(&impulse);
-        }
+        push(a, &self.arms[0], &self.impulse, -factor, gain);
+        push(b, &self.arms[1], &self.impulse, factor, gain);
+    }
+
+    /// A soft chain keeps only a share of its impulses. It must see the couples that they balance as that much greater,
+    /// or it and the blocks would drive each other apart on a long arm. This adds the excess, or takes it back.
+    #[inline(always)]
+    pub fn lend_couple(&self, a: &mut BodySlot<D>, b: &mut BodySlot<D>, sign: f32) {
+        let couple = self.impulse.angular * (sign * (1.0 / SOFT.keep - 1.0));
+        a.velocity.angular -= a.mobility.angular.times(couple);
+        b.velocity.angular += b.mobility.angular.times(couple);
     }
 
     /// Forgets all that the solver has left in it.
     #[cold]
+    #[inline(never)]
     pub fn release(&mut self) {
         let zero = D::Vector::ZERO;
         (self.impulse, self.arms, self.total) = (Twist::ZERO, [zero; 2], zero);
-        (self.pivot, self.effort) = (D::ZERO_MATRIX, 0.0);
+        (self.pivot, self.sway, self.effort) = (D::ZERO_MATRIX, 0.0, 0.0);
     }
 }
 
@@ -160,10 +206,10 @@ impl Tuning {
 }
 
 impl<D: Dim> Definition<D> {
-    /// Follows the first or the `second` body as it is stretched along its own axes.
-    pub fn stretch(&mut self, second: bool, by: D::Vector) {
+    /// Has the axis follow the first or the `second` body as that is stretched.
+    pub fn stretch_axis(&mut self, second: bool, by: D::Vector) {
         let side = usize::from(second);
-        self.anchors[side] = self.anchors[side].mul_each(by);
+
         let frame = self.frames[side];
         let axis = frame.rotate(D::Vector::axis(0));
         let Some(stretched) = axis.mul_each(by).normalized() else { return };

@@ -17,8 +17,12 @@ pub struct Softness {
     pub keep: f32,
 }
 
-/// For rows that hold both ways.
-pub const LOCK: Softness = Softness { share: 0.3, keep: 0.75 };
+/// For joints that share a body with others.
+pub const SOFT: Softness = Softness { share: 0.15, keep: 0.84 };
+/// For a chain on its own, which one pass settles. It yields just enough to damp the crack of a whip.
+pub const FIRM: Softness = Softness { share: 0.5, keep: 0.8 };
+/// For a joint on its own. Any softness would brake a rotor.
+pub const RIGID: Softness = Softness { share: 0.5, keep: 1.0 };
 /// For limits. What they give way they hand back as a bounce, so they keep nearly all and push out slowly.
 const STOP: Softness = Softness { share: 0.05, keep: 0.95 };
 

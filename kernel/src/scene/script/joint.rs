@@ -53,6 +53,15 @@ impl<D: Dim> JointOption<D> {
 /// Adds a joint of one kind.
 pub type MakeJoint<D> = fn(&mut World<'_, D>, [BodyId; 2], &[JointOption<D>]) -> Result<JointId, Error>;
 
+/// A 2D hinge or a 3D ball joint with no axis, limit or motor, for which an image needs far less code.
+pub fn pivot<D: Dim>(
+    world: &mut World<'_, D>,
+    [a, b]: [BodyId; 2],
+    options: &[JointOption<D>],
+) -> Result<JointId, Error> {
+    world.add_joint(options.iter().fold(Joint::spherical(a, b), |joint, option| option.on_any(joint)))
+}
+
 pub fn fixed<D: Dim>(
     world: &mut World<'_, D>,
     [a, b]: [BodyId; 2],

@@ -4,6 +4,7 @@ use core::marker::PhantomData;
 
 use self::joint_kind::{Distance, Driven, Fixed, Prismatic, Revolute, Spherical};
 use super::JointType;
+use super::extras::{AllExtras, Extras};
 use crate::dynamics::Dim;
 use crate::dynamics::joint::{Definition, Kind, Motor, Range};
 use crate::error::{Error, check};
@@ -70,7 +71,7 @@ pub struct Joint<D: Dim, K> {
 
 /// A joint of any kind, so that it is checked by code that is compiled once.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Options<D: Dim> {
+pub struct Options<D: Dim> {
     kind: JointType,
     pub bodies: [BodyId; 2],
     anchors: [Option<D::Vector>; 2],
@@ -81,6 +82,8 @@ pub(super) struct Options<D: Dim> {
     motor: MotorOptions,
     break_force: Option<f32>,
     pub collide: bool,
+    /// Set by whatever needs more than anchors that are held together.
+    pub extras: Option<&'static dyn Extras<D>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -105,6 +108,7 @@ impl<D: Dim, K> Joint<D, K> {
             motor: MotorOptions { speed: None, target: None, force: None, stiffness: None, damping: None },
             break_force: None,
             collide: false,
+            extras: None,
         };
         Self { options, kind: PhantomData }
     }
@@ -139,29 +143,36 @@ impl<D: Dim, K> Joint<D, K> {
         self
     }
 
+    #[inline(always)]
+    const fn with_extras(mut self) -> Self {
+        self.options.extras = Some(&AllExtras);
+        self
+    }
+
     const fn with_limits(mut self, min: f32, max: f32) -> Self {
         self.options.limits = Some([min, max]);
-        self
+        self.with_extras()
     }
 }
 
 impl<D: Dim> Joint<D, Fixed> {
     /// A weld: the bodies move as one.
     pub const fn fixed(first: BodyId, second: BodyId) -> Self {
-        Self::new(JointType::Fixed, first, second)
+        Self::new(JointType::Fixed, first, second).with_extras()
     }
 }
 
 impl<D: Dim> Joint<D, Revolute> {
     /// A hinge: the second body turns about an axis.
     pub const fn revolute(first: BodyId, second: BodyId) -> Self {
-        Self::new(JointType::Revolute, first, second)
+        let hinge = Self::new(JointType::Revolute, first, second);
+        if D::IS_3D { hinge.with_extras() } else { hinge }
     }
 
     /// The axis, in the first body's frame. The default is +z, and a 2D hinge takes no other.
     pub fn axis(mut self, axis: impl Into<Vec3>) -> Self {
         self.options.axis = Some(axis.into());
-        self
+        self.with_extras()
     }
 
     /// The least and the greatest angle, counter-clockwise about the axis. They may lie many turns away.
@@ -173,14 +184,14 @@ impl<D: Dim> Joint<D, Revolute> {
 impl<D: Dim> Joint<D, Prismatic> {
     /// A slider: the second body moves along an axis, and does not turn.
     pub const fn prismatic(first: BodyId, second: BodyId) -> Self {
-        Self::new(JointType::Prismatic, first, second)
+        Self::new(JointType::Prismatic, first, second).with_extras()
     }
 
     /// The axis, in the first body's frame. The default is +x.
     pub fn axis(mut self, axis: impl Into<D::Vector>) -> Self {
         let axis = axis.into();
         self.options.axis = Some(Vec3::from_fn(|i| axis.get(i)));
-        self
+        self.with_extras()
     }
 
     /// The least and the greatest travel, from where the anchors meet.
@@ -205,13 +216,13 @@ impl<D: Dim> Joint<D, Spherical> {
     /// The twist axis, in the first body's frame. The default is +x.
     pub fn axis(mut self, axis: impl Into<Vec3>) -> Self {
         self.options.axis = Some(axis.into());
-        self
+        self.with_extras()
     }
 
     /// The least and the greatest angle between the two bodies' twist axes: a round cone.
     pub const fn swing_limits(mut self, min: f32, max: f32) -> Self {
         self.options.swing = Some([min, max]);
-        self
+        self.with_extras()
     }
 
     /// The least and the greatest angle about the twist axes.
@@ -225,31 +236,31 @@ impl<D: Dim, K: Driven> Joint<D, K> {
     /// The speed that the motor aims for.
     pub const fn motor_speed(mut self, speed: f32) -> Self {
         self.options.motor.speed = Some(speed);
-        self
+        self.with_extras()
     }
 
     /// The angle or travel that the motor aims for.
     pub const fn motor_target(mut self, target: f32) -> Self {
         self.options.motor.target = Some(target);
-        self
+        self.with_extras()
     }
 
     /// The most torque or force that the motor has. By default there is no limit.
     pub const fn motor_force(mut self, force: f32) -> Self {
         self.options.motor.force = Some(force);
-        self
+        self.with_extras()
     }
 
     /// In 1/s²: a lone arm swings about the target at the root of this. The default is 1000 with a target, else 0.
     pub const fn motor_stiffness(mut self, stiffness: f32) -> Self {
         self.options.motor.stiffness = Some(stiffness);
-        self
+        self.with_extras()
     }
 
     /// In 1/s. The default is 100 with a speed, 30 with only a target, else 0.
     pub const fn motor_damping(mut self, damping: f32) -> Self {
         self.options.motor.damping = Some(damping);
-        self
+        self.with_extras()
     }
 }
 
@@ -306,8 +317,33 @@ impl MotorOptions {
 }
 
 impl<D: Dim> Options<D> {
-    /// The joint between two bodies that have these poses.
-    pub fn checked(&self, [a, b]: [&Pose<D>; 2]) -> Result<Definition<D>, Error> {
+    /// Checks the joint between two bodies that have these poses.
+    #[inline(always)]
+    pub fn define(&self, [a, b]: [&Pose<D>; 2], definition: &mut Definition<D>) -> Result<(), Error> {
+        #[inline(never)]
+        fn anchor<D: Dim>(
+            own: &Option<D::Vector>,
+            shared: &Option<D::Vector>,
+            pose: &Pose<D>,
+            name: &'static str,
+        ) -> Result<D::Vector, Error> {
+            match (own, shared) {
+                (_, None) => check::finite(own.unwrap_or_default(), name),
+                (None, Some(point)) => check::finite(pose.to_local(*point), "anchor"),
+                _ => Err(Error::Invalid("anchor does not go with anchor1 or anchor2")),
+            }
+        }
+        definition.anchors[0] = anchor(&self.anchors[0], &self.anchor, a, "anchor1")?;
+        definition.anchors[1] = anchor(&self.anchors[1], &self.anchor, b, "anchor2")?;
+        definition.break_force = amount(self.break_force, f32::INFINITY, "break_force")?;
+        definition.kind = if D::IS_3D { Kind::Spherical(Range::FREE) } else { Kind::Revolute(Motor::OFF) };
+        definition.frames = [D::Rotation::IDENTITY, b.rotation.inverse() * a.rotation];
+        definition.range = Range::FREE;
+        self.extras.map_or(Ok(()), |extras| extras.define(self, definition))
+    }
+
+    /// Adds the kind, the limits, the motor and the axis.
+    pub fn complete(&self, definition: &mut Definition<D>) -> Result<(), Error> {
         let (kind, range) = match self.kind {
             JointType::Fixed => (Kind::Fixed, Range::FREE),
             JointType::Revolute => (Kind::Revolute(self.motor.checked()?), range(self.limits, "angle_limits")?),
@@ -321,25 +357,9 @@ impl<D: Dim> Options<D> {
             }
             JointType::Spherical => (Kind::Revolute(Motor::OFF), Range::FREE),
         };
-        let anchors = match (self.anchor, self.anchors) {
-            (None, [first, second]) => [
-                check::finite(first.unwrap_or_default(), "anchor1")?,
-                check::finite(second.unwrap_or_default(), "anchor2")?,
-            ],
-            (Some(point), [None, None]) => {
-                [check::finite(a.to_local(point), "anchor")?, check::finite(b.to_local(point), "anchor")?]
-            }
-            _ => return Err(Error::Invalid("anchor does not go with anchor1 or anchor2")),
-        };
         let frame = self.frame(matches!(kind, Kind::Revolute(_)))?;
-        let frames = [frame, b.rotation.inverse() * a.rotation * frame];
-        Ok(Definition {
-            kind,
-            anchors,
-            frames,
-            range,
-            break_force: amount(self.break_force, f32::INFINITY, "break_force")?,
-        })
+        (definition.kind, definition.range, definition.frames) = (kind, range, [frame, definition.frames[1] * frame]);
+        Ok(())
     }
 
     /// The joint's frame in the first body's.

@@ -1,6 +1,7 @@
 //! Changing a joint.
 
 use super::JointRef;
+use super::extras::AllExtras;
 use super::joint::{MotorOptions, amount, distance_range, range, swing_range};
 use crate::dynamics::joint::{Definition, Kind, Range, Winding, flag};
 use crate::dynamics::{Dim, Twist};
@@ -46,18 +47,18 @@ impl<'a, D: Dim> JointMut<'_, 'a, D> {
         if joint.definition == *definition {
             return Ok(());
         }
-        let (needed_block, bodies) = (joint.needs_block(), joint.bodies);
+        let (before, bodies) = ((joint.needs_block(), joint.can_chain(), joint.winds()), joint.bodies);
         joint.definition = *definition;
-        if let Some([a, b]) = joint.ends(self.world.bodies) {
-            joint.winding = joint.measured_winding([a, b]);
+        if (joint.needs_block(), joint.can_chain(), joint.winds()) != before {
             if !joint.winds() {
                 joint.winding = Winding::ZERO;
+            } else if let Some([a, b]) = joint.ends(self.world.bodies) {
+                joint.correct_winding([a, b]);
             }
-        }
-        if joint.needs_block() != needed_block {
             joint.release();
             self.world.joints.rechain = true;
         }
+        self.world.joints.extras = Some(&AllExtras);
         bodies.into_iter().for_each(|body| self.world.rouse(body));
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Adding, finding and removing joints.
 
 mod chains;
+mod extras;
 mod joint;
 mod joint_mut;
 mod joint_ref;
@@ -12,11 +13,12 @@ pub use joint_mut::JointMut;
 pub use joint_ref::{JointRef, JointType};
 pub use stage::JointStage;
 
+use self::extras::Extras;
 use super::bodies::Pool;
 use super::{Event, JointId, World};
 use crate::dynamics::joint::chain::Slots;
 use crate::dynamics::joint::{Constraint, flag};
-use crate::dynamics::{BodyType, Dim, NONE};
+use crate::dynamics::{BodyType, Dim, NONE, two_mut};
 use crate::error::{Buffer, Error};
 
 #[derive(Clone, Copy)]
@@ -62,7 +64,12 @@ impl<D: Dim> Slots<D> for [JointSlot<D>] {
 pub struct Joints<'a, D: Dim> {
     slots: &'a mut [JointSlot<D>],
     pub stage: Option<&'static dyn JointStage<D>>,
+    extras: Option<&'static dyn Extras<D>>,
     pool: Pool,
+    /// The first joint of the first chain.
+    first_head: u16,
+    /// This step solves some joint that has the flag `BLOCK`.
+    any_block: bool,
     /// The chains must be sought again.
     rechain: bool,
     /// Some slot holds an event.
@@ -71,7 +78,16 @@ pub struct Joints<'a, D: Dim> {
 
 impl<'a, D: Dim> Joints<'a, D> {
     pub fn new(slots: &'a mut [JointSlot<D>]) -> Self {
-        Self { slots, stage: None, pool: Pool::EMPTY, rechain: false, owes_events: false }
+        Self {
+            slots,
+            stage: None,
+            extras: None,
+            first_head: NONE,
+            any_block: false,
+            pool: Pool::EMPTY,
+            rechain: false,
+            owes_events: false,
+        }
     }
 
     pub fn capacity(&self) -> usize {
@@ -103,13 +119,19 @@ impl<'a, D: Dim> Joints<'a, D> {
         self.used().iter_mut().filter_map(JointSlot::joint_mut)
     }
 
-    /// Puts something else in a slot that is in use.
-    fn replace(&mut self, index: u16, record: Record<D>) {
+    /// Once no joint is left.
+    pub fn drop_owed_events(&mut self) {
+        if core::mem::take(&mut self.owes_events) {
+            self.used().iter_mut().for_each(|slot| slot.record = Record::Free);
+            self.pool = Pool { in_use: 0, lowest: 0, ..self.pool };
+        }
+    }
+
+    /// Empties a slot that is in use.
+    fn free(&mut self, index: u16) {
         if let Some(slot) = self.slots.get_mut(usize::from(index)) {
-            slot.record = record;
-            if matches!(record, Record::Free) {
-                self.pool.give_back(index);
-            }
+            slot.record = Record::Free;
+            self.pool.give_back(index);
         }
     }
 }
@@ -123,26 +145,29 @@ impl<'a, D: Dim> World<'a, D> {
     #[inline(never)]
     fn install_joint(&mut self, options: &joint::Options<D>) -> Result<JointId, Error> {
         let bodies = [self.index_of(options.bodies[0])?, self.index_of(options.bodies[1])?];
-        let Ok([a, b]) = self.bodies.get_disjoint_mut(bodies.map(usize::from)) else {
+        let Some([a, b]) = two_mut(self.bodies, bodies[0].into(), bodies[1].into()) else {
             return Err(Error::Invalid("a joint needs two different bodies"));
         };
-        let definition = options.checked([&a.pose, &b.pose])?;
+        let mut joint = Constraint::ZEROED;
+        options.define([&a.pose, &b.pose], &mut joint.definition)?;
         let joints = &mut self.joints;
         let index = joints.pool.take(joints.slots, |slot| matches!(slot.record, Record::Free));
         let (index, slot) =
             index.and_then(|i| Some((i, joints.slots.get_mut(usize::from(i))?))).ok_or(Error::Full(Buffer::Joints))?;
-        let next = [core::mem::replace(&mut a.first_joint, index), core::mem::replace(&mut b.first_joint, index)];
-        let mut joint = Constraint { bodies, next, definition, ..Constraint::ZEROED };
+        joint.bodies = bodies;
+        joint.next = [core::mem::replace(&mut a.first_joint, index), core::mem::replace(&mut b.first_joint, index)];
+
         joint.flags.put(flag::COLLIDE, options.collide);
         *slot = JointSlot { record: Record::Joint(joint), generation: slot.generation.wrapping_add(1).max(1) };
         joints.stage = Some(&stage::Stage);
+        joints.extras = options.extras.or(joints.extras);
         self.disturb_ends(bodies);
         Ok(self.joint_id(index))
     }
 
     /// Removes a joint, and wakes its bodies.
     pub fn remove_joint(&mut self, id: JointId) -> Result<(), Error> {
-        self.joint_index(id).map(|index| self.unlink_joint(index, Record::Free))
+        self.joint_index(id).map(|index| self.drop_joint(index))
     }
 
     /// A joint, to read.
@@ -202,9 +227,14 @@ impl<'a, D: Dim> World<'a, D> {
         }
     }
 
-    /// Takes a joint off its bodies, and leaves `record` in its slot.
+    fn drop_joint(&mut self, index: u16) {
+        self.unlink_joint(index);
+        self.joints.free(index);
+    }
+
+    /// Takes a joint off its bodies.
     #[inline(never)]
-    fn unlink_joint(&mut self, index: u16, record: Record<D>) {
+    fn unlink_joint(&mut self, index: u16) {
         let Some(&Constraint { bodies, next, .. }) = self.joints.get(index) else { return };
         for (body, next) in bodies.into_iter().zip(next) {
             let before = self.joints_of(body).find(|(_, joint)| joint.next[joint.side_of(body)] == index);
@@ -214,7 +244,7 @@ impl<'a, D: Dim> World<'a, D> {
                 body.first_joint = next;
             }
         }
-        self.joints.replace(index, record);
+
         self.disturb_ends(bodies);
     }
 }

@@ -2,9 +2,9 @@
 
 use super::Record;
 use crate::dynamics::body::flag as body_flag;
-use crate::dynamics::joint::{Constraint, Kind, chain, flag, relative};
-use crate::dynamics::{BodySlot, BodyType, Dim, Mobility, NONE, Tuning, Twist};
-use crate::math::{Inertia, Vector, sqrt};
+use crate::dynamics::joint::{Constraint, chain, flag};
+use crate::dynamics::{BodySlot, Dim, NONE, Twist};
+use crate::math::Vector;
 use crate::world::World;
 use crate::world::event::Detail;
 
@@ -31,8 +31,6 @@ pub trait JointStage<D: Dim>: Sync {
 
 pub struct Stage;
 
-/// The most (hω)² that one joint's tension may give the wobble of a link. Beyond 2 substeps cannot follow it.
-const MAX_WOBBLE: f32 = 0.5;
 /// A spring keeps its bodies awake down to this share of the speed at which they would sleep, so that it arrives.
 const CREEP: f32 = 0.04;
 
@@ -48,7 +46,7 @@ impl<D: Dim> JointStage<D> for Stage {
             let Some([a, b]) = joint.ends(world.bodies) else { continue };
             if (a.flags.0 | b.flags.0) & body_flag::DISTURBED != 0 {
                 if joint.winds() {
-                    joint.winding = joint.measured_winding([a, b]);
+                    joint.correct_winding([a, b]);
                 }
                 let bodies = joint.bodies;
                 world.joints.rechain = true;
@@ -61,61 +59,44 @@ impl<D: Dim> JointStage<D> for Stage {
         if core::mem::take(&mut world.joints.rechain) {
             world.find_chains();
         }
-        let (tuning, unit) = (&world.tuning, world.settings.length_unit);
-        for (index, slot) in (0..).zip(world.joints.used()) {
-            let Some(joint) = slot.joint_mut() else { continue };
+        let (tuning, extras, mut seen) = (&world.tuning, world.joints.extras, 0);
+        for joint in world.joints.iter_mut() {
             let Some([a, b]) = joint.ends(world.bodies) else { continue };
-            let active = takes_part(a) || takes_part(b);
-            joint.flags.put(flag::ACTIVE, active);
-            if !active {
+            if !takes_part(a) && !takes_part(b) {
+                joint.flags.clear(flag::ACTIVE);
                 continue;
             }
-            let mut flags = body_flag::CONSTRAINED;
-            if (joint.flags.has(flag::BLOCK) || !a.is_dynamic() || !b.is_dynamic())
-                && is_driven(joint, [a, b], tuning, unit)
-            {
-                flags |= body_flag::RESTLESS;
-            }
-            joint.total = D::Vector::ZERO;
-            let tension = joint.impulse.linear.length_squared() * (tuning.h * tuning.h);
-            for (side, body) in [a, b].into_iter().enumerate() {
-                if body.flags.has(body_flag::AWAKE) {
-                    body.flags.set(flags);
-                }
-                let (arm, give) = (joint.arms[side & 1], diagonal_sum::<D>(&body.mobility.angular));
-                if tension * give * give * arm.length_squared() > MAX_WOBBLE * MAX_WOBBLE
-                    && (body.first_joint != index || joint.next[side & 1] != NONE)
-                {
-                    steady(body, arm, tension);
-                    joint.flags.set(flag::STEADYING);
-                }
+            joint.flags.set(flag::ACTIVE);
+            seen |= joint.flags.0;
+            let (creep, unit) = (CREEP * tuning.sleep_speed, world.settings.length_unit);
+            let driven = (a.flags.0 | b.flags.0) & body_flag::DRIVING != 0
+                || joint.flags.has(flag::BLOCK) && extras.is_some_and(|all| all.is_driving(joint, [a, b], creep, unit));
+            enlist(a, driven);
+            enlist(b, driven);
+            (joint.total, joint.due) = (D::Vector::ZERO, 0);
+            if joint.flags.has(flag::ISOLATED) {
+                // No other joint would see its warm start.
+                joint.impulse = Twist::ZERO;
+            } else {
+                joint.apply(a, b, tuning.substeps.into(), true);
             }
         }
+        world.joints.any_block = seen & flag::BLOCK != 0;
     }
 
     fn solve(&self, world: &mut World<D>, substep: u8) {
-        let (bodies, tuning, slots) = (&mut *world.bodies, &world.tuning, world.joints.used());
-        if substep == 0 {
-            for joint in slots.iter().filter_map(|slot| slot.joint()).filter(|joint| joint.flags.has(flag::ACTIVE)) {
-                if let Some([a, b]) = joint.ends(bodies) {
-                    joint.apply(a, b, 1.0);
-                }
-            }
+        let (extras, mut head) = (world.joints.extras.filter(|_| world.joints.any_block), world.joints.first_head);
+        if let Some(extras) = extras.filter(|_| head != NONE) {
+            extras.before_chains(world);
         }
-        let mut any_block = false;
-        for index in 0..slots.len() {
-            let flags = slots.get(index).and_then(|slot| slot.joint()).map_or(0, |joint| joint.flags.0);
-            any_block |= flags & flag::BLOCK != 0;
-            if !flags & (flag::ACTIVE | flag::HEAD) == 0 {
-                chain::solve(slots, bodies, index as u16, tuning);
+        while let Some(&Constraint { flags, due, next_head, .. }) = world.joints.get(head) {
+            if flags.has(flag::ACTIVE) && due <= substep {
+                chain::solve(world.joints.slots, world.bodies, head, substep, &world.tuning);
             }
+            head = next_head;
         }
-        for joint in slots.iter_mut().take_while(|_| any_block).filter_map(|slot| slot.joint_mut()) {
-            if !joint.flags.0 & (flag::ACTIVE | flag::BLOCK) == 0
-                && let Some([a, b]) = joint.ends(bodies)
-            {
-                joint.solve_block(a, b, tuning);
-            }
+        if let Some(extras) = extras {
+            extras.after_chains(world);
         }
     }
 
@@ -123,26 +104,29 @@ impl<D: Dim> JointStage<D> for Stage {
         world.joints.rechain |= world.report.disabled_count() > 0;
         for index in 0..world.joints.pool.end {
             let Some(joint) = world.joints.get_mut(index) else { continue };
-            if !joint.flags.has(flag::ACTIVE | flag::BLOCK) && !joint.winds() {
-                continue;
-            }
-            let Some([a, b]) = joint.ends(world.bodies) else { continue };
             // A kinematic body turns a joint even if nothing solves it.
-            if (a.flags.0 | b.flags.0) & body_flag::AWAKE != 0 && joint.winds() {
+            if joint.flags.has(flag::WINDS)
+                && let Some(a) = world.bodies.get(usize::from(joint.bodies[0]))
+                && let Some(b) = world.bodies.get(usize::from(joint.bodies[1]))
+                && (a.flags.0 | b.flags.0) & body_flag::AWAKE != 0
+            {
                 joint.follow_turns([a, b]);
             }
             if joint.flags.has(flag::STEADYING) {
                 joint.flags.clear(flag::STEADYING);
-                a.update_mobility();
-                b.update_mobility();
+                let link = world.bodies.get_mut(usize::from(joint.bodies[1 - joint.near_side()]));
+                link.into_iter().for_each(BodySlot::update_mobility);
             }
+            // One comparison passes every joint that holds and is finite.
             let (load, strength) = (joint.total.length_squared(), joint.definition.break_force * world.tuning.dt);
-            if !(load + joint.effort).is_finite() {
-                joint.release();
-            }
-            if joint.flags.has(flag::ACTIVE) && load > strength * strength {
-                let bodies = joint.bodies;
-                world.break_joint(index, bodies);
+            let holds = load < strength * strength;
+            if !holds && joint.flags.has(flag::ACTIVE) {
+                if !joint.total.is_finite() {
+                    joint.release();
+                }
+                if load > strength * strength {
+                    world.break_joint(index);
+                }
             }
         }
         if world.joints.owes_events {
@@ -157,7 +141,7 @@ impl<D: Dim> JointStage<D> for Stage {
                 if !world.push_event(&event) {
                     return;
                 }
-                world.joints.replace(index, Record::Free);
+                world.joints.free(index);
             }
         }
         world.joints.owes_events = false;
@@ -183,62 +167,40 @@ impl<D: Dim> JointStage<D> for Stage {
 
     fn remove_joints_of(&self, world: &mut World<D>, body: u16) {
         while let Some(index) = { world.joints_of(body).next().map(|(index, _)| index) } {
-            world.unlink_joint(index, Record::Free);
+            world.drop_joint(index);
         }
     }
 
     fn rescale(&self, world: &mut World<D>, body: u16, by: D::Vector) {
-        let mut index = world.body_at(body).map_or(NONE, |body| body.first_joint);
+        let (mut index, extras) = (world.body_at(body).map_or(NONE, |body| body.first_joint), world.joints.extras);
         while let Some(joint) = world.joints.get_mut(index) {
             let side = joint.side_of(body);
             index = joint.next[side];
-            joint.definition.stretch(side == 1, by);
+            joint.definition.anchors[side] = joint.definition.anchors[side].mul_each(by);
+            extras.inspect(|extras| extras.stretch_axis(&mut joint.definition, side == 1, by));
         }
+    }
+}
+
+/// Has a body of a joint take part in the substeps, if it is awake.
+#[inline(always)]
+fn enlist<D: Dim>(body: &mut BodySlot<D>, driven: bool) {
+    if body.flags.0 & (body_flag::AWAKE | body_flag::CONSTRAINED) == body_flag::AWAKE {
+        body.flags.set(body_flag::CONSTRAINED | body_flag::ALOFT);
+    }
+    if driven && body.flags.has(body_flag::AWAKE) {
+        body.flags.set(body_flag::RESTLESS);
     }
 }
 
 impl<D: Dim> World<'_, D> {
     #[cold]
-    fn break_joint(&mut self, index: u16, bodies: [u16; 2]) {
-        let event = self.event_of(bodies, Detail::Break(self.joint_id(index)));
-        self.unlink_joint(index, Record::Owed(event));
+    #[inline(never)]
+    fn break_joint(&mut self, index: u16) -> Option<()> {
+        let event = self.event_of(self.joints.get(index)?.bodies, Detail::Break(self.joint_id(index)));
+        self.unlink_joint(index);
+        self.joints.slots.get_mut(usize::from(index))?.record = Record::Owed(event);
         self.joints.owes_events = true;
-    }
-}
-
-/// Whether a motor or a kinematic body keeps the joint's bodies moving, however slowly.
-#[inline(never)]
-fn is_driven<D: Dim>(joint: &Constraint<D>, [a, b]: [&BodySlot<D>; 2], tuning: &Tuning, unit: f32) -> bool {
-    let moves = |body: &BodySlot<D>| body.kind == BodyType::Kinematic && body.velocity != Twist::ZERO;
-    if moves(a) || moves(b) {
-        return true;
-    }
-    let motion = relative(&a.velocity, &b.velocity, &joint.arms);
-    let (motor, squared_speed) = match &joint.definition.kind {
-        Kind::Revolute(motor) => (motor, motion.angular.length_squared() * unit * unit),
-        Kind::Prismatic(motor) => (motor, motion.linear.length_squared()),
-        _ => return false,
-    };
-    let creep = CREEP * tuning.sleep_speed;
-    motor.is_on() && if motor.stiffness > 0.0 { squared_speed > creep * creep } else { motor.speed != 0.0 }
-}
-
-#[inline(always)]
-fn diagonal_sum<D: Dim>(inertia: &D::Inertia) -> f32 {
-    D::Angular::from_fn(|i| inertia.entry(i)).reduce(|a, b| a + b)
-}
-
-/// A tension T at the arm r makes a link wobble at ω² = T·r / I. Under a heavy load a light link would outrun the
-/// substeps and shake, so for this step it gets as much more inertia as they need (Andrews and others, 2017).
-///
-/// `tension` is (h²T)².
-#[cold]
-fn steady<D: Dim>(body: &mut BodySlot<D>, arm: D::Vector, tension: f32) {
-    let turning = D::trace(&D::mobility_at(&Mobility { linear: D::Vector::ZERO, ..body.mobility }, arm));
-    let wobble = sqrt(tension / arm.length_squared()) * turning;
-    if wobble > MAX_WOBBLE {
-        let share = MAX_WOBBLE / wobble;
-        body.mobility.angular = body.mobility.angular * share;
-        body.previous.angular *= share;
+        Some(())
     }
 }
