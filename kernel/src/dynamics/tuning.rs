@@ -53,7 +53,8 @@ impl Tuning {
             beta: PUSH_SHARE / h,
             per_beta: h / PUSH_SHARE,
             fall_time: 0.5 * (dt + h),
-            max_push_speed: 3.0 * unit,
+            // Points are pushed one by one, which overshoots a little. This keeps a body under 3 m/s.
+            max_push_speed: 2.5 * unit,
             max_speed: 400.0 * unit,
             slop,
             margin: 4.0 * slop,

@@ -14,15 +14,11 @@ use crate::math::{Aabb, Pose, Vector, max, min};
 #[derive(Clone, Copy)]
 pub(crate) struct ShapeView<'w, 'a, D: Dim> {
     pub body: BodyId,
-    pub body_type: BodyType,
     pub part: u16,
     pub shape: &'w Shape<'a, D>,
     pub pose: Pose<D>,
     pub layers: u32,
-    pub collides_with: u32,
     pub sensor: bool,
-    /// The side that it blocks, in the world's frame.
-    pub one_way: Option<D::Vector>,
 }
 
 impl<'a, D: Dim> World<'a, D> {
@@ -88,14 +84,11 @@ impl<'a, D: Dim> World<'a, D> {
         let (body, part) = (self.body_at(slot.body)?, &slot.part);
         Some(ShapeView {
             body: self.id_of(slot.body),
-            body_type: body.kind,
             part: slot.number,
             shape: &part.shape,
             pose: part.pose_at(&body.pose),
             layers: part.layers,
-            collides_with: part.collides_with,
             sensor: part.sensor,
-            one_way: part.blocking_side(&body.pose),
         })
     }
 

@@ -172,6 +172,7 @@ pub fn run_watching<D: Dim>(
 }
 
 /// Seeded numbers, for tests whose cases are whole simulations and would not shrink.
+#[derive(Clone)]
 pub struct Random(pub u64);
 
 impl Random {
