@@ -208,9 +208,7 @@ impl<D: LevelDim> Program<D> {
                 let both_dynamic = body.body_type() == BodyType::Dynamic && other.body_type() == BodyType::Dynamic;
                 assert!(!both_dynamic || body.is_asleep() == other.is_asleep() || self.has_pending_change(world));
             }
-            for part in
-                body.parts().filter(|part| !self.hostile && matches!(part.shape().form(), Form::Ball { .. }))
-            {
+            for part in body.parts().filter(|part| !self.hostile && matches!(part.shape().form(), Form::Ball { .. })) {
                 let mut found = [BodyId::NONE; 16];
                 let found = world.point_query(part.world_pose().position, Filter::default(), &mut found).unwrap();
                 assert!(found.contains(&body.id()));

@@ -99,7 +99,8 @@ fn every_shape_rests_on_every_other<D: LevelDim>() {
             let (mut world, [_, id]) = scene([Body::fixed(ground.shape).at(v::<D>(ground.origin)), body]);
             world.run(180);
             let body = world.get(id);
-            let error = body.position().get(1) - y - ground.height;
+            // The middle of its underside, which stays put if it tilts a little on a planet.
+            let error = body.to_world(D::v(-x, -y, -z)).get(1) - ground.height;
             if error.abs() > 0.006 || !body.is_asleep() {
                 faults.push(format!(
                     "{} on {}: off by {error}, at speed {}",

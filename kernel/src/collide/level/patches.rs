@@ -1,7 +1,7 @@
 //! Gathers the contact points of many pieces into a few manifolds, one for each normal.
 
 use crate::collide::convex::{CollideDim, Manifold, ManifoldPoint};
-use crate::math::{Vector, max, min};
+use crate::math::{Vector, min};
 
 /// Normals within 0.03 rad are the same normal.
 pub const SAME_NORMAL: f32 = 0.999_55;
@@ -51,9 +51,7 @@ impl<D: CollideDim> Patch<D> {
             }
         } else if usize::from(manifold.count) < D::MAX_POINTS {
             manifold.push(new.position, new.separation);
-        } else if let Some(spare) =
-            spare_point(manifold.points(), &new, slop).and_then(|i| manifold.points_mut().get_mut(i))
-        {
+        } else if let Some(spare) = spare_point(manifold, &new, slop).and_then(|i| manifold.points_mut().get_mut(i)) {
             *spare = new;
         }
     }
@@ -73,30 +71,35 @@ pub fn gap_of<D: CollideDim>(manifold: &Manifold<D>) -> f32 {
 }
 
 /// Which of a full manifold's points should give way to `new`, if any.
-fn spare_point<D: CollideDim>(old: &[ManifoldPoint<D>], new: &ManifoldPoint<D>, slop: f32) -> Option<usize> {
-    let (mut highest, mut top, mut bottom) = (None, new.separation, new.separation);
-    for (i, point) in old.iter().enumerate() {
-        if point.separation > top {
-            (highest, top) = (Some(i), point.separation);
-        }
-        bottom = min(bottom, point.separation);
+///
+/// Those that span the most are kept, with the deepest, so that a flat face which tilts a little does not lose its far
+/// side and rock. But a point that stands out below their plane would bear weight, and then the highest goes instead.
+fn spare_point<D: CollideDim>(manifold: &Manifold<D>, new: &ManifoldPoint<D>, slop: f32) -> Option<usize> {
+    let (old, normal, tolerance) = (manifold.points(), manifold.normal, 0.25 * slop);
+    let point = |i| old.get(i).unwrap_or(new);
+    // Where it is in the contact's plane, at the height of its separation.
+    let raised = |i| point(i).position + normal * (point(i).separation - normal.dot(point(i).position));
+    let (mut highest, mut deepest) = (old.len(), old.len());
+    for (i, other) in old.iter().enumerate() {
+        highest = if other.separation > point(highest).separation { i } else { highest };
+        deepest = if other.separation < point(deepest).separation { i } else { deepest };
     }
-    if top - bottom > 0.25 * slop {
-        return highest;
-    }
-    // The length between two points, or the area of four, whose diagonals are one of three pairings.
-    let span_without = |spare: Option<usize>| {
-        let at = |i| old.get(i).filter(|_| Some(i) != spare).unwrap_or(new).position;
-        if !D::IS_3D {
-            return (at(0) - at(1)).length_squared();
+    let is_level = point(highest).separation - point(deepest).separation <= tolerance;
+
+    // The normal of the kept points, as long as the line between two, or the area of four. The diagonals of those
+    // are one of three pairings.
+    let (mut spare, mut across) = (old.len(), D::Vector::ZERO);
+    for without in (0..=old.len()).rev().filter(|&i| is_level || i != deepest) {
+        let at = |i| raised(if i == without { old.len() } else { i });
+        for [p, q, r] in [[1, 2, 3], [2, 1, 3], [3, 1, 2]].into_iter().take(if D::IS_3D { 3 } else { 1 }) {
+            let span = D::facet_normal(at(p) - at(0), at(r) - at(q));
+            if span.length_squared() > across.length_squared() {
+                (spare, across) = (without, span);
+            }
         }
-        let (b, c, d) = (at(1) - at(0), at(2) - at(0), at(3) - at(0));
-        [(b, d - c), (c, d - b), (d, c - b)]
-            .into_iter()
-            .fold(0.0, |most, (p, q)| max(most, D::cross(p, q).length_squared()))
-    };
-    let choices = [None].into_iter().chain((0..old.len()).map(Some)).map(|spare| (spare, span_without(spare)));
-    choices.fold((None, -1.0), |best, choice| if choice.1 > best.1 { choice } else { best }).0
+    }
+    let rise = across.dot(raised(spare) - raised(deepest)) / across.dot(normal);
+    Some(if is_level || rise >= -tolerance { spare } else { highest }).filter(|&i| i < old.len())
 }
 
 impl<D: CollideDim> Patches<D> {
