@@ -121,7 +121,7 @@ fn a_sleeping_stack_sleeps_on_without_the_cache<D: LevelDim>() {
 fn a_character_comes_back_with_its_options<D: LevelDim>() {
     let mut character = Character::<D>::DEFAULT.offset(0.03).autostep(Some(Autostep::DEFAULT)).push_mass(7.0);
     character.set_up(D::xy(1.0, 2.0)).unwrap();
-    character.set_grounded(true);
+    character.drop_through();
     let (mut bytes, mut other) = (vec![0; Character::<D>::MAX_SNAPSHOT_LEN], Character::DEFAULT);
     let len = character.save(&mut bytes).unwrap();
     assert!(other.restore(&bytes[..len - 1]).is_err() && other.restore(&saved(&busy::<D>())).is_err());
