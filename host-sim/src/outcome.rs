@@ -50,12 +50,23 @@ pub struct Outcome {
     /// Also of those that were not kept.
     #[serde(skip)]
     pub(crate) event_count: usize,
+    /// How many of the steps a snapshot had behind it.
+    #[serde(skip)]
+    pub(crate) resumed_at: u32,
+    /// Of the end, if the scene saves.
+    #[serde(skip)]
+    pub(crate) snapshot: Vec<u8>,
 }
 
 impl Outcome {
     /// The body of this name, if it exists at the end.
     pub fn body(&self, name: &str) -> Option<&BodyState> {
         self.bodies.iter().find(|body| &*body.name == name)
+    }
+
+    /// The steps that this run simulated itself.
+    pub(crate) fn new_steps(&self) -> u32 {
+        self.steps - self.resumed_at
     }
 
     /// A line for each expectation that failed and each buffer that overflowed. Empty when all went well.

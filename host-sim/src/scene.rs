@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::play::{self, Watcher};
 use crate::read::{self, Source};
 use crate::script::{About, AnyScript};
-use crate::{Outcome, TraceLine, export, files};
+use crate::{Outcome, TraceLine, export, files, limits};
 
 self_cell::self_cell!(
     /// The records borrow their geometry, as they do in flash. Here it lies in an arena.
@@ -46,6 +46,15 @@ pub struct Scene {
     steps: u32,
     loaded: Loaded,
     pub(crate) shows_progress: bool,
+    /// What a run goes on from, in place of the start.
+    pub(crate) resumes: Option<SnapshotFile>,
+    /// Whether a run ends with a snapshot.
+    pub(crate) saves: bool,
+}
+
+pub(crate) struct SnapshotFile {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
 }
 
 /// Evaluates an expression that is generic over the dimension.
@@ -71,8 +80,15 @@ impl Scene {
 
     fn read(source: Source) -> Result<Self> {
         let loaded = Loaded::try_new(Bump::new(), |arena| read::read(&source, arena))?;
-        let mut scene =
-            Self { name: source.name, files: source.files.into_inner(), steps: 0, loaded, shows_progress: false };
+        let mut scene = Self {
+            name: source.name,
+            files: source.files.into_inner(),
+            steps: 0,
+            loaded,
+            shows_progress: false,
+            resumes: None,
+            saves: false,
+        };
         scene.steps = scene.about().steps;
         Ok(scene)
     }
@@ -133,6 +149,14 @@ impl Scene {
 
     pub(crate) fn with_progress(self) -> Self {
         Self { shows_progress: true, ..self }
+    }
+
+    /// Has every run go on from the snapshot in this file.
+    pub(crate) fn resume_from(&mut self, path: &Path) -> Result<()> {
+        let bytes = files::read(path, limits::FILE_BYTES).map_err(|error| Error::in_file(path, error))?;
+        self.files.push(path.to_owned());
+        self.resumes = Some(SnapshotFile { path: path.to_owned(), bytes });
+        Ok(())
     }
 
     pub(crate) fn body_names(&self) -> &[Arc<str>] {

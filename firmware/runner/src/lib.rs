@@ -6,11 +6,16 @@
 //! |---|---|
 //! | `step INSTRUCTIONS HASH OUTPUT_HASH` | After each step |
 //! | `body NUMBER DIGEST` | For each body, after the step that `DETAIL_STEP` names |
+//! | `saved COUNT BYTES` | After a scene that saves: its snapshot, up to eight bytes at a time, as a little-endian number |
 //! | `end HASH OUTPUT_HASH RAM STACK` | After each scene |
 
 #![no_std]
 #![warn(missing_docs)]
 
+#[doc(hidden)]
+pub mod ends;
+
+use ends::{End, Start};
 use mote_harness::{counter, fail, stack};
 use mote_physics::scene::{Observer, Player, PropBuffers, Scene};
 use mote_physics::{Dim, World};
@@ -24,9 +29,11 @@ pub use {mote_harness as harness, mote_physics as physics, static_cell};
 static DETAIL_STEP: u32 = u32::MAX;
 
 /// Defines the entry point, which plays the exported scenes in the named modules, each in a static store of its own.
+///
+/// `MODULE from b"…"` resumes that snapshot, and `MODULE into BYTES` saves one at the end, in a buffer of that size.
 #[macro_export]
 macro_rules! main {
-    ($($scene:ident),+) => {
+    ($($scene:ident $(from $snapshot:literal)? $(into $room:literal)?),+) => {
         #[unsafe(export_name = "main")]
         extern "C" fn play_all() -> ! {
             use $crate::physics::World;
@@ -40,7 +47,14 @@ macro_rules! main {
                     $crate::harness::fail("no world")
                 };
                 let buffers = size_of::<$scene::Storage>() + size_of::<$scene::Props>();
-                $crate::play(&$scene::SCENE, world, props.buffers(), buffers);
+                let ends = (
+                    ($($crate::ends::Resume($snapshot))?),
+                    ($({
+                        static ROOM: ConstStaticCell<[u8; $room]> = ConstStaticCell::new([0; $room]);
+                        $crate::ends::Save(ROOM.take())
+                    })?),
+                );
+                $crate::play(&$scene::SCENE, world, props.buffers(), buffers, ends);
             })+
             $crate::harness::finish()
         }
@@ -61,17 +75,24 @@ pub fn install<D: Dim>(
 /// Plays one scene to its end. `buffers` is the bytes of its store and props.
 #[doc(hidden)]
 #[inline(never)]
-pub fn play<D: Dim>(scene: &'static Scene<D>, world: &mut World<'static, D>, props: PropBuffers<D>, buffers: usize) {
+pub fn play<D: Dim>(
+    scene: &'static Scene<D>,
+    world: &mut World<'static, D>,
+    props: PropBuffers<D>,
+    buffers: usize,
+    (start, end): (impl Start, impl End),
+) {
     stack::paint();
     let mut player = Player::new(scene, props);
     let mut meter = Meter { instructions: 0, bodies: scene.bodies() };
-    let mut played = player.start(world, &mut meter);
+    let mut played = start.start(&mut player, world, &mut meter);
     while played.is_ok() && !player.is_done() {
         played = player.step(world, &mut meter);
     }
     if played.is_err() {
         fail("the world refused a cue");
     }
+    end.end(&player, world);
     let (ram, stack) = (size_of_val(world) + buffers, stack::deepest());
     defmt::println!("end {=u64} {=u64} {=usize} {=usize}", player.hash(), player.output_hash(), ram, stack);
 }

@@ -19,7 +19,9 @@ Examples:
   host-sim run pyramid-2d
   host-sim run level.toml --steps 60 --json
   host-sim run level.toml --on m4
-  host-sim run level.toml --trace steps.jsonl";
+  host-sim run level.toml --trace steps.jsonl
+  host-sim run level.toml --steps 100 --save level.snapshot
+  host-sim run level.toml --resume level.snapshot";
 
 #[derive(Args)]
 pub(super) struct Options {
@@ -34,6 +36,12 @@ pub(super) struct Options {
     /// Writes the state after each step to FILE, as JSON Lines
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Writes a snapshot to FILE at the end; with --on, the one that the core took
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Goes on from the snapshot in FILE, up to the scene's last step
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
     /// Also runs it as firmware on this core, under QEMU, and compares the hashes
     #[arg(long, value_name = "CORE", ignore_case = true)]
     on: Option<Core>,
@@ -51,7 +59,13 @@ struct Json<'r> {
 }
 
 pub(super) fn command(options: &Options, out: &mut Output) -> Result<bool> {
-    let scene = options.scene.load()?;
+    let mut scene = options.scene.load()?;
+    // Checked before the snapshot counts as an input: a run may save over the one that it resumed.
+    let save = options.save.as_deref().map(|path| scene.check_output(path)).transpose()?;
+    scene.saves = save.is_some();
+    if let Some(path) = &options.resume {
+        scene.resume_from(path)?;
+    }
     let trace = options.trace.as_deref().map(|path| Trace::create(scene.check_output(path)?)).transpose()?;
     let elf = options.elf.as_deref().map(|path| scene.check_output(path)).transpose()?;
     let mut watcher = RunWatcher { trace, json: options.json };
@@ -63,6 +77,9 @@ pub(super) fn command(options: &Options, out: &mut Output) -> Result<bool> {
     let report = reports.first();
     if let Some((path, report)) = elf.zip(report) {
         files::write_whole(path, report.elf())?;
+    }
+    if let Some(path) = save {
+        files::write_whole(path, report.map_or(&outcome.snapshot, |report| &report.snapshot))?;
     }
     if options.json {
         serde_json::to_writer(&mut *out, &Json { outcome: &outcome, target: report }).map_err(Error::plain)?;

@@ -1,6 +1,6 @@
 //! Gathers a run's events, answers and verdicts.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -69,8 +69,9 @@ impl<D: Dim> Observer<D> for Listener<'_, '_, D> {
 
 impl<'r, D: Dim> Log<'r, D> {
     pub fn new(scene: &'r Scene, about: &'r About, timeline: &[(u32, &Entry<'_, D>)], keeps_events: bool) -> Self {
-        let mut expectations: Vec<_> =
-            about.expectations.iter().map(|it| (it.step.unwrap_or(scene.steps()), it)).collect();
+        // A run that stops early to be saved has its end still before it.
+        let end = if scene.saves { scene.steps().max(about.steps) } else { scene.steps() };
+        let mut expectations: Vec<_> = about.expectations.iter().map(|it| (it.step.unwrap_or(end), it)).collect();
         expectations.sort_by_key(|&(step, _)| step);
         expectations.reverse();
         Self {
@@ -87,6 +88,18 @@ impl<'r, D: Dim> Log<'r, D> {
             answers: vec![None; about.queries.len()],
             outcome: Outcome::default(),
         }
+    }
+
+    /// Drops what a run resumed after `step` cannot know: a snapshot holds no past answers or events.
+    pub fn skip_to(&mut self, step: u32) {
+        self.queries.retain(|&(due, _)| due > step);
+        let to_come: HashSet<_> = self.queries.iter().map(|&(_, query)| query).collect();
+        self.expectations.retain(|&(due, expectation)| match expectation.subject {
+            Subject::Body(_) | Subject::Joint(_) => due >= step,
+            Subject::Query(query) => due >= step && to_come.contains(&query),
+            Subject::Events { .. } => false,
+        });
+        self.outcome.resumed_at = step;
     }
 
     /// The observer to give the player.

@@ -6,11 +6,12 @@ mod log;
 use mote_physics::grid::{CellSlot, ParticleSlot};
 use mote_physics::scene::script::{self, Cue, Handle, Walker};
 use mote_physics::scene::{Fault, Player, PropBuffers};
-use mote_physics::{BodyId, Buffer, Dim, Hit};
+use mote_physics::{BodyId, Buffer, Dim, Hit, World};
 
 use crate::error::{Error, Result};
 use crate::expect::Expectation;
 use crate::progress::Progress;
+use crate::scene::SnapshotFile;
 use crate::script::{About, Script};
 use crate::{Capacity, Outcome, Scene, Storage, TraceLine, limits};
 pub(crate) use frame::Frame;
@@ -18,7 +19,8 @@ use log::Log;
 
 /// Is shown a run as it goes. `()` looks at nothing.
 pub(crate) trait Watcher {
-    /// The world once it is set up, as step 0, and then after each step, before that step's actions.
+    /// The world once it is set up, as step 0, and then after each step, before that step's actions. A resumed
+    /// run shows only its new steps.
     fn frame<D: Dim>(&mut self, _frame: &Frame<'_, '_, D>) -> Result<()> {
         Ok(())
     }
@@ -80,6 +82,13 @@ fn first_capacity(about: &About) -> Capacity {
     Capacity::from_fn(|buffer| about.given_capacity(buffer).unwrap_or(enough.of(buffer)))
 }
 
+fn save<'a, D: Dim>(player: &Player<'a, '_, D>, world: &World<'a, D>) -> Result<Vec<u8>> {
+    let mut bytes = vec![0; player.max_snapshot_len(world)];
+    let len = player.save(world, &mut bytes).map_err(Error::plain)?;
+    bytes.truncate(len);
+    Ok(bytes)
+}
+
 struct Run<'r, 'a, D: Dim, W> {
     scene: &'r Scene,
     script: &'r Script<'a, D>,
@@ -112,8 +121,15 @@ impl<D: Dim, W: Watcher> Run<'_, '_, D, W> {
         let mut player = Player::new(&data, props);
         let mut log = Log::new(scene, about, &timeline, self.watcher.keeps_events());
 
-        player.start(&mut world, &mut log.listen(&mut |_| {})).map_err(refused)?;
-        self.show(&Frame::new(about, &player, &world))?;
+        if let Some(snapshot) = &scene.resumes {
+            if !self.resume(snapshot, &mut player, &mut world)? {
+                return Ok(None);
+            }
+            log.skip_to(player.steps_done());
+        } else {
+            player.start(&mut world, &mut log.listen(&mut |_| {})).map_err(refused)?;
+            self.show(&Frame::new(about, &player, &world))?;
+        }
         log.settle(&Frame::new(about, &player, &world));
         while !player.is_done() {
             let mut shown = Ok(true);
@@ -125,21 +141,51 @@ impl<D: Dim, W: Watcher> Run<'_, '_, D, W> {
             stepped.map_err(refused)?;
             log.settle(&Frame::new(about, &player, &world));
         }
-        Ok(Some(log.finish(&Frame::new(about, &player, &world))))
+        let snapshot = if scene.saves { save(&player, &world)? } else { Vec::new() };
+        Ok(Some(Outcome { snapshot, ..log.finish(&Frame::new(about, &player, &world)) }))
     }
 
-    /// Shows the watcher a step. `false` if that step is void, and the run must start again.
-    fn show(&mut self, frame: &Frame<'_, '_, D>) -> Result<bool> {
+    /// `false` if the store may have been too small, and has been made larger.
+    fn resume<'a>(
+        &mut self,
+        file: &SnapshotFile,
+        player: &mut Player<'a, '_, D>,
+        world: &mut World<'a, D>,
+    ) -> Result<bool> {
+        let resumed = player.resume(world, &file.bytes);
+        let (saved_at, steps) = (player.steps_done(), self.scene.steps());
+        if saved_at > steps {
+            let cause = format!("it was saved after {saved_at} steps, and this run ends after {steps}; raise --steps");
+            return Err(Error::in_file(&file.path, cause));
+        }
+        match resumed {
+            Ok(()) => {
+                self.next_frame = self.next_frame.max(saved_at + 1);
+                Ok(true)
+            }
+            // A contact or an event takes at least two bytes.
+            Err(_) if self.grow(|_, slots| slots < file.bytes.len() / 2) => Ok(false),
+            Err(error) => Err(Error::in_file(&file.path, error)),
+        }
+    }
+
+    /// Enlarges those buffers of unknown need that are short of slots, and says whether there were any.
+    fn grow(&mut self, is_short: impl Fn(Buffer, usize) -> bool) -> bool {
         let (about, most) = (&self.script.about, limits::PAIRS as usize);
         let larger = Capacity::from_fn(|buffer| match (buffer, self.capacity.of(buffer)) {
             (Buffer::Contacts | Buffer::Events, slots)
-                if frame.player.overflowed(buffer) && about.given_capacity(buffer).is_none() =>
+                if is_short(buffer, slots) && about.given_capacity(buffer).is_none() =>
             {
                 most.min(4 * slots)
             }
             (_, slots) => slots,
         });
-        if std::mem::replace(&mut self.capacity, larger) != larger {
+        std::mem::replace(&mut self.capacity, larger) != larger
+    }
+
+    /// Shows the watcher a step. `false` if that step is void, and the run must start again.
+    fn show(&mut self, frame: &Frame<'_, '_, D>) -> Result<bool> {
+        if self.grow(|buffer, _| frame.player.overflowed(buffer)) {
             return Ok(false);
         }
         if let Some(progress) = &mut self.progress {

@@ -15,9 +15,14 @@ use crate::{Outcome, Scene};
 pub(super) fn find(scene: &Scene, outcome: &Outcome, session: &Session, number: usize) -> Result<Option<String>> {
     let log = &session.logs[number];
     if log.end == (Hashes { state: outcome.hash, output: outcome.output_hash }) {
-        return Ok(None);
+        return Ok((log.snapshot != outcome.snapshot).then(|| "only the bytes of its snapshot differ".to_owned()));
     }
-    let mut search = Search { target: &log.steps, bodies: scene.body_names().len(), first: None };
+    let mut search = Search {
+        target: &log.steps,
+        first_step: outcome.resumed_at + 1,
+        bodies: scene.body_names().len(),
+        first: None,
+    };
     scene.watch(&mut search)?;
     let Some(Parting { step, is_state, bodies }) = search.first else {
         return Ok(Some("the queries after the last step differ".to_owned()));
@@ -35,6 +40,8 @@ pub(super) fn find(scene: &Scene, outcome: &Outcome, session: &Session, number: 
 
 struct Search<'l> {
     target: &'l [Hashes],
+    /// The step that `target` starts with.
+    first_step: u32,
     bodies: usize,
     first: Option<Parting>,
 }
@@ -50,7 +57,8 @@ impl Watcher for Search<'_> {
     fn frame<D: Dim>(&mut self, frame: &Frame<'_, '_, D>) -> Result<()> {
         let ours = Hashes { state: frame.hash, output: frame.player.output_hash() };
         if self.first.is_none()
-            && let Some(theirs) = (frame.step as usize).checked_sub(1).and_then(|index| self.target.get(index))
+            && let Some(theirs) =
+                frame.step.checked_sub(self.first_step).and_then(|index| self.target.get(index as usize))
             && *theirs != ours
         {
             let digest = |number| Some((number, frame.player.body_digest(frame.world, number)?));

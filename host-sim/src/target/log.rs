@@ -8,6 +8,9 @@ use super::machine::{Core, Machine};
 use super::qemu;
 use crate::error::{Error, Result};
 
+/// No machine has more RAM to hold a snapshot in.
+const MOST_SAVED: usize = 4 << 20;
+
 /// The digests of a run so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Hashes {
@@ -23,6 +26,7 @@ pub(super) struct Log {
     pub steps: Vec<Hashes>,
     /// A digest for each body's number, if a step's details were asked for.
     pub bodies: BTreeMap<usize, u64>,
+    pub snapshot: Vec<u8>,
     pub end: Hashes,
     pub ram: u32,
     pub stack: u32,
@@ -74,6 +78,9 @@ impl Session {
                     steps_done.fetch_add(1, Relaxed);
                 }
                 ("body", &[number, digest], Some(_)) if log.bodies.insert(number as usize, digest).is_none() => {}
+                ("saved", &[count @ 1..=8, bytes], Some(0)) if log.snapshot.len() < MOST_SAVED => {
+                    log.snapshot.extend(&bytes.to_le_bytes()[..count as usize]);
+                }
                 ("end", &[state, output, ram, stack], Some(0)) => {
                     let (end, log) = (Hashes { state, output }, std::mem::take(&mut log));
                     logs.push(Log { end, ram: ram as u32, stack: stack as u32, ..log });

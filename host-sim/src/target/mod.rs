@@ -103,7 +103,7 @@ fn play(groups: &[&[Played]], cores: &[Core]) -> Result<Vec<Session>, Failure> {
 
     let mut jobs = Vec::new();
     for (group, images) in groups.iter().zip(&images) {
-        let steps: Vec<_> = group.iter().map(|(_, outcome)| outcome.steps).collect();
+        let steps: Vec<_> = group.iter().map(|(_, outcome)| outcome.new_steps()).collect();
         jobs.extend(images.iter().zip(cores).map(|(image, &core)| (image, core, steps.clone())));
     }
     let total = jobs.iter().flat_map(|(.., steps)| steps).copied().map(u64::from).sum();
@@ -120,9 +120,18 @@ fn play(groups: &[&[Played]], cores: &[Core]) -> Result<Vec<Session>, Failure> {
 /// The source of an image that plays these scenes.
 fn program(group: &[Played]) -> String {
     let mut text = "#![no_std]\n#![no_main]\n\n".to_owned();
-    let modules: Vec<_> = (0..group.len()).map(|number| format!("scene_{number}")).collect();
-    for (module, (scene, outcome)) in modules.iter().zip(group) {
-        let _ = writeln!(text, "mod {module} {{\n{}}}\n", scene.export_for(outcome));
+    let mut modules = Vec::new();
+    for (number, (scene, outcome)) in group.iter().enumerate() {
+        let _ = writeln!(text, "mod scene_{number} {{\n{}}}\n", scene.export_for(outcome));
+        let mut module = format!("scene_{number}");
+        if let Some(snapshot) = &scene.resumes {
+            let _ = write!(module, " from b\"{}\"", snapshot.bytes.escape_ascii());
+        }
+        if scene.saves {
+            // With room to spare, so that a run that differs still ends and can be compared.
+            let _ = write!(module, " into {}", 2 * outcome.snapshot.len());
+        }
+        modules.push(module);
     }
     text + &format!("mote_runner::main!({});\n", modules.join(", "))
 }

@@ -41,6 +41,9 @@ pub struct Report {
     /// Bytes of all the image's statics.
     #[serde(skip)]
     pub(crate) statics: u32,
+    /// What the core saved at the end, if the scene saves.
+    #[serde(skip)]
+    pub(crate) snapshot: Vec<u8>,
     #[serde(skip)]
     elf: Arc<[u8]>,
 }
@@ -63,6 +66,7 @@ impl Report {
             stack: log.stack,
             flash: size.flash,
             statics: size.ram,
+            snapshot: log.snapshot.clone(),
             elf: session.image.0.clone(),
         })
     }

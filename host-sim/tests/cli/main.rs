@@ -11,4 +11,5 @@ mod meshes;
 mod runs;
 mod saved_files;
 mod scenes;
+mod snapshots;
 mod support;
