@@ -52,7 +52,8 @@ impl<D: Dim> Mover<'_, '_, D> {
     #[inline(never)]
     pub fn survey(&self, survey: &mut Survey<D>) {
         (survey.ground, survey.steep, survey.intruder) = (None, None, None);
-        let too_near = self.probe.skin - DEAD_BAND * self.tolerance;
+        // A walk may end anywhere in the dead band, and a field may measure it a little deeper the next time.
+        let too_near = self.probe.skin - if self.walks { DEAD_BAND } else { 2.0 * DEAD_BAND } * self.tolerance;
         self.each_contact(&mut |contact| {
             let rise = contact.normal.dot(self.up);
             if self.is_walkable(rise) {

@@ -34,6 +34,8 @@ pub(super) struct Mover<'w, 'a, D: Dim> {
     pub exempt: Exempt,
     /// The length of its own path so far.
     pub travelled: f32,
+    /// It has been asked to move across `up`.
+    pub walks: bool,
     /// It has not begun to move by itself yet.
     pub is_arriving: bool,
     /// It has been raised to get over a step.
@@ -70,6 +72,7 @@ impl<'a, D: Dim> Mover<'_, 'a, D> {
             is_perched: false,
             exempt: Exempt::NOTHING,
             travelled: 0.0,
+            walks: false,
             is_arriving: true,
             has_stepped: false,
             options,
@@ -93,6 +96,7 @@ impl<'a, D: Dim> Mover<'_, 'a, D> {
             rise = min(rise, 0.0);
         }
         let (walks, jumps) = (run != D::Vector::ZERO, rise > 0.0);
+        self.walks = walks;
         self.arrive(wanted);
         self.is_arriving = false;
         if self.options.dropping {

@@ -9,7 +9,7 @@ use super::surroundings::{Kind, Solid};
 use crate::collide::convex::Separation;
 use crate::collide::pair;
 use crate::dynamics::{Dim, NONE};
-use crate::math::{Aabb, Rotation, Vector, clamp, min};
+use crate::math::{Aabb, Rotation, Vector, clamp, min, positive_part};
 
 /// A one-way shape blocks along normals whose cosine with its side exceeds this.
 const ONE_WAY_COSINE: f32 = 0.25;
@@ -111,7 +111,13 @@ impl<D: Dim> Mover<'_, '_, D> {
             (at, rounds) = (next, rounds + 1);
             contact = self.around.measure(solid, probe, from + motion * at)?;
         };
-        let share = if is_steep { certain } else { clamp(at + (contact.gap - skin) / closing, 0.0, 1.0) };
+        let share = if start <= skin + 0.01 * self.tolerance {
+            0.0
+        } else if is_steep {
+            certain
+        } else {
+            clamp(at + (contact.gap - skin) / closing, 0.0, 1.0)
+        };
         if share == 0.0 {
             (contact.gap, contact.point) = (start, start_point);
         } else {
@@ -125,16 +131,22 @@ impl<D: Dim> Mover<'_, '_, D> {
 
     #[inline(never)]
     fn cast_at_field(&self, solid: &Solid<D>, &Path { probe, from, motion }: &Path<D>) -> Option<Stop<D>> {
-        let (world, skin) = (self.around.world, probe.skin);
-        let start = self.around.measure(solid, probe, from).map_or(2.0 * skin, |contact| contact.gap);
-        if self.passes(solid, start) {
-            return None;
-        }
-        let ((shape, pose), direction) = (world.placed(solid.name.obstacle)?, motion.normalized()?);
-        let (length, graze) = (motion.dot(direction), min(skin - self.tolerance, start - 0.2 * self.tolerance));
+        let ((shape, pose), direction) = (self.around.world.placed(solid.name.obstacle)?, motion.normalized()?);
         let (relative, way) = (probe.seen_from(&pose, from), pose.rotation.unrotate(direction));
-        // The cast is exact to a hundredth of the slop that it is given.
-        let (hit, _) = pair::cast(shape, &probe.shape, &relative, way, length, graze, 10.0 * self.tolerance)?;
+        let (length, skin, mut graze) = (motion.dot(direction), probe.skin, probe.skin - self.tolerance);
+        // A cast is exact to a hundredth of the slop that it is given.
+        let cast = |gap| pair::cast(shape, &probe.shape, &relative, way, length, gap, 10.0 * self.tolerance);
+        let (mut hit, _) = cast(graze)?;
+        let mut start = graze + hit.distance * positive_part(-hit.normal.dot(way));
+        if hit.distance == 0.0 {
+            // It starts that near, and may go anywhere but nearer.
+            start = self.around.measure(solid, probe, from)?.gap;
+            if self.passes(solid, start) {
+                return None;
+            }
+            graze = min(graze, start - 0.2 * self.tolerance);
+            hit = cast(graze)?.0;
+        }
         let closing = -hit.normal.dot(way);
         let back = if closing > 1e-6 { (skin - graze) / closing } else { length };
         let share = clamp((hit.distance - back) / length, 0.0, 1.0);
