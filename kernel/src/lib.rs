@@ -1,4 +1,22 @@
-//! 2D and 3D physics for microcontrollers.
+//! 2D and 3D physics for microcontrollers: no heap, no panics, and the same bits on every target.
+//!
+//! Start with [`World`], which has an example. It lives in a [`Storage`] that the program sizes and owns.
+//!
+//! | To | See |
+//! |---|---|
+//! | Describe a body | [`Body`], [`Part`], [`Shape`], and [`shape`] for hulls, levels and fields |
+//! | Read or change one | [`BodyRef`], [`BodyMut`] |
+//! | Join two | [`Joint`] |
+//! | Learn what met | [`World::next_event`] |
+//! | Ask what is where | [`World::raycast`], [`World::shapecast`], [`World::overlap`] |
+//! | Walk | [`Character`] |
+//! | Keep time | [`Clock`] |
+//! | Save and roll back | [`World::save`], [`World::copy_from`] |
+//! | See it | [`draw`] |
+//! | Integrate, solve, or pour a liquid | [`numeric`], [`grid`] |
+//!
+//! Numbers are `f32`, Y is up, axes are right-handed, angles are in radians, and sizes are full sizes.
+//! The features `defmt`, `mint` and `embedded-graphics` add support for those crates.
 
 #![no_std]
 #![deny(unsafe_code)]

@@ -8,6 +8,9 @@ use crate::error::{Error, check};
 use crate::math::{Inertia, Space, Vector, max, min};
 use crate::shape::MassProperties;
 
+/// Gives the part with some number as it would be after a change.
+type Change<'c, 'a, D> = &'c dyn Fn(u16, &Attached<'a, D>) -> Result<Attached<'a, D>, Error>;
+
 /// What overrides the shapes' own figures.
 #[derive(Clone, Copy, Debug)]
 pub struct Given<D: Space> {
@@ -123,7 +126,7 @@ impl<'a, D: Dim> World<'a, D> {
         &mut self,
         index: u16,
         (kind, given): (BodyType, Given<D>),
-        change: &dyn Fn(u16, &Attached<'a, D>) -> Result<Attached<'a, D>, Error>,
+        change: Change<'_, 'a, D>,
         added: Option<&Attached<'a, D>>,
     ) -> Result<(), Error> {
         let mut scales = Scales::new(kind);

@@ -1,0 +1,174 @@
+//! The constraint that keeps two shapes apart.
+//!
+//! For each point, C = separation ≥ 0 and Ċ = n·(v₂ − v₁) + ω₂·(r₂ × n) − ω₁·(r₁ × n).
+//! The levers r × n hold for a whole step, and for longer while the bodies hardly move.
+
+mod passes;
+mod place;
+
+pub use place::Frame;
+
+use super::friction::Friction;
+use super::{Dim, Flags, Twist};
+use crate::math::{Space, Vector, is_positive};
+
+/// The end of a list of contacts.
+pub const NO_CONTACT: u32 = u32::MAX;
+
+/// What the second shape, which belongs to the more mobile body, has met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Partner {
+    Dynamic,
+    Kinematic,
+    Static,
+    /// One of the shapes is a sensor, so there is no response.
+    Sensor,
+}
+
+/// The bits of [`Contact::flags`].
+pub mod flag {
+    /// Its start has been reported, and its stop is owed.
+    pub const ANNOUNCED: u8 = 1;
+    /// A sensor's shapes overlap.
+    pub const OVERLAPPING: u8 = 1 << 1;
+    /// It was worked out in this step.
+    pub const FRESH: u8 = 1 << 2;
+    /// Its pair of shapes may have other contacts.
+    pub const SHARED: u8 = 1 << 3;
+    /// It is on its way through a one-way shape.
+    pub const PASSING: u8 = 1 << 4;
+    pub const BOUNCY: u8 = 1 << 5;
+    /// It has been `PASSING` at some time.
+    pub const FROM_BEHIND: u8 = 1 << 6;
+}
+
+/// Which shapes a contact joins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ends {
+    pub bodies: [u16; 2],
+    pub shapes: [u16; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Point<D: Space> {
+    /// r₂ × n. It also says where in the contact's plane the point is.
+    pub lever: D::Angular,
+    pub mass: f32,
+    /// The speed of approach that is allowed. Negative to push out or to bounce.
+    pub allowed: f32,
+    /// Of one substep.
+    pub impulse: f32,
+    /// Of the whole step.
+    pub total: f32,
+    pub separation: f32,
+}
+
+impl<D: Space> Point<D> {
+    pub const ZEROED: Self =
+        Self { lever: D::Angular::ZERO, mass: 0.0, allowed: 0.0, impulse: 0.0, total: 0.0, separation: 0.0 };
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Contact<D: Dim> {
+    pub partner: Partner,
+    /// How many points the solver takes: `count`, or 0 while the contact is muted.
+    pub active: u8,
+    pub count: u8,
+    pub flags: Flags<u8>,
+    pub ends: Ends,
+    /// The next contact of the second shape.
+    pub next: u32,
+    /// Out of the first shape.
+    pub normal: D::Vector,
+    /// r₁ × n − r₂ × n, which is the same for every point.
+    pub lever_gap: D::Angular,
+    pub friction_coefficient: f32,
+    pub friction: D::Friction,
+    pub points: D::Points<Point<D>>,
+}
+
+impl<D: Dim> Contact<D> {
+    pub const ZEROED: Self = Self {
+        partner: Partner::Dynamic,
+        active: 0,
+        count: 0,
+        flags: Flags(0),
+        ends: Ends { bodies: [0; 2], shapes: [0; 2] },
+        next: 0,
+        normal: D::Vector::ZERO,
+        lever_gap: D::Angular::ZERO,
+        friction_coefficient: 0.0,
+        friction: D::Friction::ZEROED,
+        points: D::NO_ROWS,
+    };
+
+    #[inline(always)]
+    pub fn points(&self) -> impl Iterator<Item = &Point<D>> {
+        self.points.as_ref().get(..self.count.into()).unwrap_or_default().iter()
+    }
+
+    /// The point with the least separation.
+    #[inline(never)]
+    pub fn deepest(&self) -> &Point<D> {
+        let first = &self.points.as_ref()[0];
+        self.points().skip(1).fold(first, |best, point| if point.separation < best.separation { point } else { best })
+    }
+
+    /// The normal impulse of the last step.
+    #[inline(never)]
+    pub fn total_impulse(&self) -> f32 {
+        self.points().map(|point| point.total).fold(0.0, |a, b| a + b)
+    }
+
+    pub fn is_passing(&self) -> bool {
+        self.flags.has(flag::PASSING)
+    }
+
+    /// Whether the solver takes it, and it has pushed or has a point no more than `gap` apart.
+    #[inline(never)]
+    pub fn is_within(&self, gap: f32) -> bool {
+        self.active != 0 && self.points().any(|point| is_positive(point.total) || point.separation <= gap)
+    }
+
+    /// Shapes that have touched go on doing so until they are `slop` apart, so that events do not flicker.
+    #[inline(always)]
+    pub fn is_touching(&self, slop: f32) -> bool {
+        self.flags.has(flag::OVERLAPPING)
+            || self.is_within(if self.flags.has(flag::ANNOUNCED) { slop } else { 0.02 * slop })
+    }
+
+    pub fn scale_impulses(&mut self, ratio: f32) {
+        if ratio != 1.0 {
+            self.friction = self.friction.released();
+            self.points.as_mut().iter_mut().for_each(|point| point.impulse *= ratio);
+        }
+    }
+
+    /// From the second body's centre of mass to a point.
+    pub fn arm(&self, point: &Point<D>) -> D::Vector {
+        self.normal * self.friction.depth(self.normal) - D::spin(point.lever, self.normal)
+    }
+
+    /// How fast, or how far, two motions separate a point.
+    #[inline(never)]
+    pub fn opening(&self, point: &Point<D>, a: &Twist<D>, b: &Twist<D>) -> f32 {
+        (b.linear - a.linear).dot(self.normal) - a.angular.dot(self.lever_gap)
+            + (b.angular - a.angular).dot(point.lever)
+    }
+
+    /// Takes the contact out of the solver, and forgets its impulses.
+    #[inline(never)]
+    pub fn mute(&mut self) {
+        self.active = 0;
+        self.friction = self.friction.released();
+        for point in self.points.as_mut() {
+            (point.impulse, point.total) = (0.0, 0.0);
+        }
+    }
+}
+
+#[inline(always)]
+fn leading<T>(items: &mut [T], count: u8) -> &mut [T] {
+    items.get_mut(..count.into()).unwrap_or_default()
+}
