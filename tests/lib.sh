@@ -15,16 +15,13 @@ export MOTE_CACHE=${MOTE_CACHE:-$ROOT/target/mote-cache}
 SCRATCH=$(mktemp -d)
 trap 'rm -rf "$SCRATCH"' EXIT
 
-# Makes HOST_SIM name the release build, unless it names a host-sim already, and installs what its --on needs.
+# Makes HOST_SIM name the build that the tests use, unless it names a host-sim already, and installs what --on needs.
 need_host_sim() {
+    # `cargo build` would compile it once more, with other features.
+    [ -n "${HOST_SIM:-}" ] || cargo test --quiet --locked --workspace --no-run
+    export HOST_SIM=${HOST_SIM:-$ROOT/target/debug/host-sim}
     need_qemu
     need_targets "${CORTEX_M_TARGETS[@]}"
-    [ -n "${HOST_SIM:-}" ] || cargo build --quiet --locked --release --bin host-sim
-    export HOST_SIM=${HOST_SIM:-$ROOT/target/release/host-sim}
-}
-
-need_python() {
-    need_apt python3 python3 python
 }
 
 fail() {

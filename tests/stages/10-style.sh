@@ -7,7 +7,7 @@ need_apt shellcheck shellcheck
 need_python
 linters=target/python-linters
 if ! cmp -s tests/requirements.txt $linters/requirements.txt; then
-    python3 -c 'import ensurepip' 2>/dev/null || install_package python3-venv python
+    python3 -c 'import ensurepip' 2>/dev/null || alone packages install_package python3-venv python
     echo "installing ruff and mypy into $linters" >&2
     python3 -m venv $linters
     $linters/bin/pip install --quiet --disable-pip-version-check -r tests/requirements.txt

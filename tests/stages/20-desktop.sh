@@ -3,6 +3,5 @@
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
 
-need_qemu
-need_targets "${CORTEX_M_TARGETS[@]}"
+need_host_sim
 cargo test --locked --workspace --no-fail-fast --quiet

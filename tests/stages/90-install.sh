@@ -14,10 +14,13 @@ files ! -name "*.pyc" >"$SCRATCH/files"
 tar -c -T "$SCRATCH/files" | tar -x -C "$SCRATCH/mote-under-test"
 cd "$SCRATCH"
 
-# install FOLDER CARGO-ARGUMENT...: shares the dependencies that are built already, and does not optimise the rest.
+# The three builds are not optimised, and share their dependencies.
+export CARGO_TARGET_DIR=$ROOT/target/install CARGO_INCREMENTAL=0
+export CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_DEV_LTO=false
+
+# install FOLDER CARGO-ARGUMENT...
 install() {
-    cargo install --quiet --locked --root "$SCRATCH/$1" --target-dir "$ROOT/target" "${@:2}" \
-        --config profile.release.package.host-sim.opt-level=0 --config profile.release.package.mote-physics.opt-level=0
+    cargo install --quiet --locked --root "$SCRATCH/$1" --debug "${@:2}"
 }
 
 # use FOLDER: runs the user's scene with the host-sim that is installed there.
@@ -34,7 +37,7 @@ use() {
     git add --all
     git -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit --quiet -m 'Under test'
     # Cargo warns of missing metadata.
-    cargo package --no-verify -p mote-physics -p host-sim 2>"$SCRATCH/package.log" || fail "$(cat "$SCRATCH/package.log")"
+    cargo package --target-dir target --no-verify -p mote-physics -p host-sim 2>"$SCRATCH/package.log" || fail "$(cat "$SCRATCH/package.log")"
     if grep 'warning: manifest has no' "$SCRATCH/package.log"; then fail "a package lacks metadata"; fi
     for crate in target/package/*.crate; do tar -xzf "$crate" -C "$SCRATCH/crates"; done
 )
@@ -55,8 +58,8 @@ kernel=(--config "patch.crates-io.mote-physics.path='$SCRATCH/crates/mote-physic
 install from-crates --path crates/host-sim "${kernel[@]}"
 
 cp crates/host-sim/Cargo.lock project/
-hash=$(cd project && cargo run --quiet --target-dir "$ROOT/target/outside" "${kernel[@]}" \
-    --config "patch.crates-io.host-sim.path='$SCRATCH/crates/host-sim'" --config profile.dev.debug=false)
+hash=$(cd project && cargo run --quiet "${kernel[@]}" \
+    --config "patch.crates-io.host-sim.path='$SCRATCH/crates/host-sim'")
 same "the hash in the outside project" "$hash" "$expected"
 echo "an outside project plays the scene that its build.rs exports"
 
