@@ -136,6 +136,10 @@ impl<'r, D: Dim> Log<'r, D> {
 
     pub fn finish(self, frame: &Frame<'_, '_, D>) -> Outcome {
         let high_water = Capacity::from_fn(|buffer| frame.world.high_water(buffer));
+        // Events that overflow their queue wait in spare contacts, and without those would come later.
+        let spilled =
+            self.about.given_capacity(Buffer::Events).map_or(0, |slots| high_water.events.saturating_sub(slots));
+        let needed = Capacity { contacts: high_water.contacts + spilled, ..high_water };
         let overflowed = Buffer::ALL.iter().filter(|&&buffer| frame.player.overflowed(buffer));
         Outcome {
             steps: frame.step,
@@ -147,7 +151,7 @@ impl<'r, D: Dim> Log<'r, D> {
             overflow: overflowed.map(|buffer| buffer.name()).collect(),
             fluid: frame.fluid(),
             high_water,
-            capacity: Capacity::from_fn(|buffer| self.about.given_capacity(buffer).unwrap_or(high_water.of(buffer))),
+            capacity: Capacity::from_fn(|buffer| self.about.given_capacity(buffer).unwrap_or(needed.of(buffer))),
             output_hash: frame.player.output_hash(),
             ..self.outcome
         }

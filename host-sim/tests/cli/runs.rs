@@ -95,6 +95,15 @@ fn default_capacities_grow_to_what_a_scene_needs() {
 }
 
 #[test]
+fn an_exported_store_has_room_for_the_events_that_overflow() {
+    // Three pairs start at once: a contact for each, and one for each of the two events that the queue cannot hold.
+    let folder =
+        Folder::with_scene(format!("dimension = 2\ncapacity.events = 1\n{}", "[[body]]\nsensor = true\n".repeat(3)));
+    let module = folder.host_sim(&["export", "scene.toml"]).with_status(1).stdout;
+    assert!(module.contains("Storage2<'static, 3, 5, 3, 0, 1>"), "{module}");
+}
+
+#[test]
 fn a_body_that_finds_no_room_is_an_overflow() {
     let scene = "dimension = 2\ncapacity = { bodies = 1 }\nbody = [{ name = 'a' }, { name = 'b', spawn = 2 }]
         action = [{ step = 3, body = 'b', impulse = [1, 0] }]";
