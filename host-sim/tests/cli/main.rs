@@ -6,6 +6,7 @@ mod characters;
 mod commands;
 mod cores;
 mod expectations;
+mod fixtures;
 mod fluid;
 mod meshes;
 mod runs;
