@@ -13,6 +13,8 @@ for feature in '' defmt mint embedded-graphics; do
     clippy -p mote-physics --target thumbv6m-none-eabi --features "$feature"
 done
 clippy -p mote-physics --all-features "${CORTEX_M_TARGETS[@]/#/--target=}"
+cp Cargo.lock tests/fuzz/
+cargo clippy --quiet --manifest-path tests/fuzz/Cargo.toml --no-default-features --target-dir target -- -D warnings
 (cd firmware && clippy --release "${CORTEX_M_TARGETS[@]/#/--target=}")
 
 RUSTDOCFLAGS='-D warnings' cargo doc --quiet --locked --workspace --all-features --no-deps --lib
