@@ -7,7 +7,7 @@
 use super::measure::dot;
 use super::parts::{Motor, Softness, Stops};
 use crate::dynamics::{BodySlot, Dim, Mobility, Tuning, Twist};
-use crate::math::{Vector, clamp, max};
+use crate::math::{clamp, max};
 
 /// Linear rows yield by this share of the heavier body's mobility. That bounds the impulse of a row which a body's
 /// locked axes leave almost no way to move.
@@ -47,7 +47,7 @@ pub struct Block<'b, D: Dim> {
     mobility: [&'b Mobility<D>; 2],
     arms: [D::Vector; 2],
     /// The relative motion with no impulse from this joint.
-    free: Twist<D>,
+    pub free: Twist<D>,
     give: f32,
     h: f32,
     per_h: f32,
@@ -121,7 +121,8 @@ impl<'b, D: Dim> Block<'b, D> {
     /// Drives an error to zero: C = 0.
     #[inline(never)]
     pub fn lock(&mut self, direction: &Twist<D>, error: f32, max_push: f32) {
-        self.hold(direction, clamp(-error * self.softness.share * self.per_h, -max_push, max_push), self.softness.keep);
+        let most = self.softness.most(max_push, dot(direction, &self.free).abs());
+        self.hold(direction, clamp(-error * self.softness.share * self.per_h, -most, most), self.softness.keep);
     }
 
     /// Solves the joint's one free row, with its motor and its stops.

@@ -82,7 +82,8 @@ impl<D: Dim> Constraint<D> {
         } else {
             let stride = Stride::new(1, softness, tuning);
             block.pin(
-                stride.pull_together(at.offset) - swerve(b, arms[1], &stride) + swerve(a, arms[0], &stride),
+                stride.pull_together(at.offset, block.free.linear) - swerve(b, arms[1], &stride)
+                    + swerve(a, arms[0], &stride),
                 softness.keep,
             );
         }

@@ -77,6 +77,8 @@ pub mod flag {
     pub const STRIDES: u16 = 1 << 9;
     /// It counts its turns.
     pub const WINDS: u16 = 1 << 10;
+    /// A contact acts on one of its bodies, or on one of its chain.
+    pub const TOUCHED: u16 = 1 << 11;
 }
 
 /// A joint as the solver sees it.
@@ -154,7 +156,7 @@ impl<D: Dim> Constraint<D> {
 
     #[inline(always)]
     fn softness(&self) -> Softness {
-        if !self.flags.has(flag::ISOLATED) {
+        if self.flags.0 & (flag::ISOLATED | flag::TOUCHED) != flag::ISOLATED {
             SOFT
         } else if self.neighbours[0] == NONE && self.neighbours[1] == NONE {
             RIGID

@@ -4,7 +4,7 @@
 //! The row then moves at s + λ/m.
 
 use crate::dynamics::Tuning;
-use crate::math::{clamp, max, min};
+use crate::math::{clamp, max, min, positive_part};
 
 /// A spring, as for contacts: it asks for the speed that removes the share γ of an error in one substep, and keeps
 /// the share k of the impulse that would give it.
@@ -17,7 +17,17 @@ pub struct Softness {
     pub keep: f32,
 }
 
-/// For joints that share a body with others.
+impl Softness {
+    /// What to ask for at most, so that a row which opens at `opening` without an impulse closes at `max_push`.
+    ///
+    /// Asking for just `max_push` would bound the force too, and a heavier load would draw the joint apart for ever.
+    #[inline(always)]
+    pub fn most(self, max_push: f32, opening: f32) -> f32 {
+        max_push + (1.0 / self.keep - 1.0) * opening
+    }
+}
+
+/// For joints that share a body with other joints or with contacts.
 pub const SOFT: Softness = Softness { share: 0.15, keep: 0.84 };
 /// For a chain on its own, which one pass settles. It yields just enough to damp the crack of a whip.
 pub const FIRM: Softness = Softness { share: 0.5, keep: 0.8 };
@@ -84,7 +94,7 @@ impl Stops {
                 return max(wanted, -speed - gap * per_h);
             }
             // The speed of pushing out is taken back as the error shrinks, or the joint would coast on with it.
-            let push = min(-gap * per_h * STOP.share, self.max_push);
+            let push = min(-gap * per_h * STOP.share, STOP.most(self.max_push, positive_part(-speed)));
             max(wanted - 2.0 * STOP.share * push, STOP.keep * (push - speed))
         };
         -at_least(-at_least(wanted, -self.room.min, speed), self.room.max, -speed)
@@ -117,7 +127,7 @@ impl Motor {
     /// The change of speed in a substep, and the drag: how much less it is for each unit of the speed that results.
     #[inline(always)]
     pub fn law(&self, to_target: f32, h: f32) -> (f32, f32) {
-        // A substep cannot follow a stiffer spring (see `Softness`). Damping is cut alike, to keep the rate of approach.
+        // A substep cannot follow a stiffer spring (see `Softness`). Damping is cut alike, to keep their ratio.
         let stiffness = self.stiffness * h * h;
         let h_cut = if stiffness > 1.0 { h / stiffness } else { h };
         let (spring, damper) = (self.stiffness * h_cut, min(self.damping * h_cut, 1e6));

@@ -39,8 +39,8 @@ impl<D: Dim> World<'_, D> {
             .then_some((other, joint.side_of(body) == 1))
     }
 
-    /// Whether a joint needs a block anyway, and has only a lighter body beyond it: a wheel or a hand. A chain through it
-    /// would take time and gain nothing.
+    /// Whether a joint needs a block anyway, and has only a lighter body beyond it: a wheel or a hand. A chain through
+    /// it would take time and gain nothing.
     #[inline(never)]
     fn holds_light_end(&self, index: u16, link: u16) -> Option<bool> {
         let joint = self.joints.get(index).filter(|joint| joint.flags.has(flag::BLOCK))?;

@@ -15,7 +15,7 @@ use crate::world::BodyId;
 pub mod joint_kind {
     macro_rules! kinds {
         ($($name:ident $constructor:ident),+) => {$(
-            #[doc = concat!("The kind of [`Joint::", stringify!($constructor), "`](crate::Joint::", stringify!($constructor), ").")]
+            #[doc = concat!("The kind of [`crate::Joint::", stringify!($constructor), "`].")]
             #[derive(Clone, Copy, Debug)]
             pub enum $name {}
         )+};
@@ -251,7 +251,7 @@ impl<D: Dim, K: Driven> Joint<D, K> {
         self.with_extras()
     }
 
-    /// In 1/s²: a lone arm swings about the target at the root of this. The default is 1000 with a target, else 0.
+    /// In 1/s²: a lone arm swings at the root of this. The default is 1000 with a target, else 0.
     pub const fn motor_stiffness(mut self, stiffness: f32) -> Self {
         self.options.motor.stiffness = Some(stiffness);
         self.with_extras()

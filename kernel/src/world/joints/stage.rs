@@ -73,6 +73,10 @@ impl<D: Dim> JointStage<D> for Stage {
                 || joint.flags.has(flag::BLOCK) && extras.is_some_and(|all| all.is_driving(joint, [a, b], creep, unit));
             enlist(a, driven);
             enlist(b, driven);
+            if !joint.flags.has(flag::CHAINED) {
+                let touched = |body: &BodySlot<D>| body.is_dynamic() && !body.flags.has(body_flag::ALOFT);
+                joint.flags.put(flag::TOUCHED, touched(a) || touched(b));
+            }
             (joint.total, joint.due) = (D::Vector::ZERO, 0);
             if joint.flags.has(flag::ISOLATED) {
                 // No other joint would see its warm start.

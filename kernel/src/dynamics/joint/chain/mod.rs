@@ -37,8 +37,14 @@ pub trait Slots<D: Dim> {
 struct Strain {
     /// A rope pushes, or a link wobbles.
     unsound: bool,
+    /// A contact acts on a link.
+    touched: bool,
     /// A stride of k substeps is good while k⁴ times this stays below 1.
     haste: f32,
+}
+
+impl Strain {
+    const NONE: Self = Self { unsound: false, touched: false, haste: 0.0 };
 }
 
 impl<D: Dim> Constraint<D> {
@@ -71,14 +77,14 @@ pub fn solve<D: Dim>(
     let (softness, left) = (first.softness(), tuning.substeps - substep);
     let pace = if first.flags.has(flag::STRIDES) { first.pace.max(1) } else { 1 };
     // Two even strides are better than a long and a short one.
-    let (mut length, mut haste) = (if pace >= left { left } else { pace.min(left - left / 2) }, 0.0);
+    let mut length = if pace >= left { left } else { pace.min(left - left / 2) };
+    let mut strain = Strain::NONE;
     for attempt in 1..=ATTEMPTS {
         let stride = Stride::new(length, softness, tuning);
         let last = sweeps::out(joints, bodies, head, &stride, attempt == 1)?;
-        let strain = sweeps::back(joints, bodies, last, &stride)?;
-        haste = strain.haste;
+        strain = sweeps::back(joints, bodies, last, &stride)?;
         let squared = stride.count * stride.count;
-        let rash = length > 1 && squared * squared * haste > 4.0;
+        let rash = length > 1 && squared * squared * strain.haste > 4.0;
         if !(rash || strain.unsound) || attempt == ATTEMPTS {
             break;
         }
@@ -86,7 +92,8 @@ pub fn solve<D: Dim>(
         length = 1;
     }
     let first = joints.joint_mut(head)?;
-    (first.pace, first.due) = ((1.0 / sqrt(sqrt(haste))) as u8, substep + length);
+    first.flags.put(flag::TOUCHED, strain.touched);
+    (first.pace, first.due) = ((1.0 / sqrt(sqrt(strain.haste))) as u8, substep + length);
     Some(())
 }
 
@@ -100,7 +107,8 @@ fn amend<D: Dim>(joints: &mut (impl Slots<D> + ?Sized), bodies: &mut [BodySlot<D
     while let Some(joint) = joints.joint_mut(index) {
         index = joint.neighbours[1];
         joint.total -= joint.impulse.linear * stride.count;
-        let wobble = sqrt(joint.sway * joint.impulse.linear.length_squared());
+        let pull = joint.impulse.linear.length();
+        let wobble = sqrt(joint.sway) * pull;
         if stride.count > 1.0 || wobble <= STEADY_WOBBLE {
             continue;
         }
@@ -111,8 +119,10 @@ fn amend<D: Dim>(joints: &mut (impl Slots<D> + ?Sized), bodies: &mut [BodySlot<D
         link.mobility.angular = link.mobility.angular * share;
         link.previous.angular *= share;
         link.velocity.angular = link.shift.angular + (link.velocity.angular - link.shift.angular) * share;
-        if joint.flags.has(flag::ROD) {
+        let shake = joint.shake(&link.mobility, stride.h) * pull;
+        if joint.flags.has(flag::ROD) && shake > STEADY_WOBBLE {
             // Between rods it is the link itself that shakes. Its new mass comes with the speed of its neighbour.
+            let share = STEADY_WOBBLE / shake;
             let carried = near.previous.linear * (1.0 - share);
             link.mobility.linear *= share;
             link.previous.linear = link.previous.linear * share + carried;

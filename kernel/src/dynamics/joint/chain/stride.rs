@@ -2,7 +2,7 @@
 
 use crate::dynamics::joint::parts::Softness;
 use crate::dynamics::{BodySlot, Dim, Tuning, Twist};
-use crate::math::{Vector, positive_part, sqrt};
+use crate::math::{Vector, min, positive_part, sqrt};
 
 /// The numbers for a stride of k substeps.
 ///
@@ -11,7 +11,7 @@ use crate::math::{Vector, positive_part, sqrt};
 #[derive(Clone, Copy)]
 pub struct Stride {
     pub count: f32,
-    pub keep: f32,
+    pub softness: Softness,
     pub h: f32,
     pub per_beta: f32,
     pub slop: f32,
@@ -47,7 +47,7 @@ impl Stride {
         let per_count = 1.0 / count;
         Self {
             count,
-            keep: softness.keep,
+            softness,
             h,
             per_beta: tuning.per_beta,
             slop: tuning.slop,
@@ -59,12 +59,15 @@ impl Stride {
         }
     }
 
-    /// The velocity with which anchors that are `offset` apart close in.
+    /// The velocity to ask of anchors that are `offset` apart, and would have the velocity `free`.
     #[inline(always)]
-    pub fn pull_together<V: Vector>(&self, offset: V) -> V {
-        let (velocity, limit) = (offset * -self.rate, self.max_push);
+    pub fn pull_together<V: Vector>(&self, offset: V, free: V) -> V {
+        let velocity = offset * -self.rate;
         let squared = velocity.length_squared();
-        if squared > limit * limit { velocity * (limit / sqrt(squared)) } else { velocity }
+        if squared <= self.max_push * self.max_push {
+            return velocity;
+        }
+        velocity * min(self.softness.most(self.max_push, free.length()) / sqrt(squared), 1.0)
     }
 
     /// The course of a body that has turned by `turn` in this step.

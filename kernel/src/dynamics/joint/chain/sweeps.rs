@@ -4,11 +4,11 @@ use super::{MAX_WOBBLE, Slots, Strain, Stride};
 use crate::dynamics::body::flag as body_flag;
 use crate::dynamics::joint::{Constraint, flag};
 use crate::dynamics::{BodySlot, Dim, Mobility, NONE, Twist};
-use crate::math::{Rotation, Vector, clamp, is_positive, max, positive_part, sqrt};
+use crate::math::{Rotation, Vector, is_positive, max, positive_part, sqrt};
 
-/// The last joint yields by these shares of the mobility of the chain's whole mass. With the first, bodies whose axes are
-/// locked get a finite impulse. The second is for a chain between two walls, whose tension would be infinite when it is
-/// straight.
+/// The last joint yields by these shares of the mobility of the chain's whole mass. With the first, bodies whose axes
+/// are locked get a finite impulse. The second is for a chain between two walls, whose tension would be infinite when
+/// it is straight.
 const END_GIVE: [f32; 2] = [1e-4, 0.05];
 /// Every joint yields by this share of its own mobility, so that rounding leaves no pivot at or below zero.
 const ROUNDING: f32 = 2e-6;
@@ -50,6 +50,11 @@ struct Span<'m, D: Dim> {
 }
 
 impl<D: Dim> Constraint<D> {
+    /// The wobble for each unit of impulse of a mass between two rods, which shakes across them at ω² = 4T / mL.
+    pub(super) fn shake(&self, link: &Mobility<D>, h: f32) -> f32 {
+        4.0 * h * link.linear.reduce(max) / self.definition.range.max
+    }
+
     /// Leaves in `pivot` its line over the root of its mobility, or zero if it is slack. Returns its first guess and
     /// the mobility of the next anchor.
     #[inline(never)]
@@ -62,15 +67,14 @@ impl<D: Dim> Constraint<D> {
             self.flags.put(flag::SLACK, is_rope && room > stride.slop + stride.h * positive_part(speed));
         }
         let mut scaled = line * (1.0 / sqrt(D::times(&span.mobility, line).dot(line) + span.give));
-        let mut wanted = clamp(room * stride.rate, -stride.max_push, stride.max_push);
+        let mut wanted = stride.pull_together(-room, speed);
         if self.flags.has(flag::SLACK) {
             scaled = D::Vector::ZERO;
         } else if is_rope && room > 0.0 {
             wanted = room / stride.h;
         }
         self.pivot = D::pack(scaled);
-        // A mass between two rods shakes across them at ω² = 4T / mL.
-        let shake = 4.0 * stride.h * span.link.linear.reduce(max) / range.max;
+        let shake = self.shake(span.link, stride.h);
         self.sway += shake * shake;
         let held = D::less_square(&D::mobility_at(span.link, q), response(span.link, p, scaled).at(q));
         (scaled * (scaled.dot(line) * (wanted - speed)), held)
@@ -134,10 +138,10 @@ pub fn out<D: Dim>(
                 (guess, next) = joint.aim_rod(&span, stride, afresh);
             } else {
                 let pivot = D::factor(&(own + tip.mobility), give + 1e-30);
-                (joint.pivot, guess) = (pivot, D::solve(&pivot, stride.pull_together(offset) - velocity));
+                (joint.pivot, guess) = (pivot, D::solve(&pivot, stride.pull_together(offset, velocity) - velocity));
                 next = D::held_mobility(&next, mobility, [p, q], &pivot);
             }
-            (joint.impulse.linear, joint.arms[1 - joint.near_side()]) = (guess * stride.keep, p);
+            (joint.impulse.linear, joint.arms[1 - joint.near_side()]) = (guess * stride.softness.keep, p);
             if is_last {
                 joint.sway = 0.0;
                 return if guess.reduce(|a, b| a + b).is_finite() { Some(behind) } else { let_go(joints, head) };
@@ -171,7 +175,7 @@ pub(super) fn back<D: Dim>(
     let joint = joints.joint_mut(last)?;
     let (mut index, mut behind) = (joint.bodies[1 - joint.near_side()], last);
     let (mut pull, mut q, mut flags) = (D::Vector::ZERO, D::Vector::ZERO, body_flag::ALOFT);
-    let mut strain = Strain { unsound: false, haste: 0.0 };
+    let mut strain = Strain::NONE;
     let (per_spin, per_change) = (stride.h / STRIDE_TURN, 0.5 * stride.h / stride.slop);
     loop {
         let body = bodies.get_mut(usize::from(index))?;
@@ -207,7 +211,7 @@ pub(super) fn back<D: Dim>(
             flags &= body.flags.0;
         }
         if done {
-            return Some(if flags == 0 { Strain { haste: 1.0, ..strain } } else { strain });
+            return Some(if flags == 0 { Strain { touched: true, haste: 1.0, ..strain } } else { strain });
         }
     }
 }
