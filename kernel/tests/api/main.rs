@@ -12,6 +12,7 @@ mod field_formulas;
 mod free_motion;
 mod grid;
 mod handles;
+mod joints;
 mod level_data;
 mod levels;
 mod liquid;
