@@ -2,6 +2,7 @@
 
 mod fit;
 mod output;
+mod pictures;
 mod run;
 mod table;
 mod test;
@@ -19,6 +20,8 @@ const EXAMPLES: &str = "\
 Examples:
   host-sim scenes                        list the bundled scenes
   host-sim run pyramid-2d                run one, and print where its bodies end
+  host-sim view pyramid-2d               write a page that replays it
+  host-sim render pyramid-2d             draw it as a GIF
   host-sim run level.toml --json         run a scene file, for a script
   host-sim run level.toml --on m4        run it on an emulated Cortex-M4 too, and count its cost
   host-sim fit level.toml                see which boards it fits
@@ -35,6 +38,12 @@ enum Command {
     /// Simulates a scene, and prints how it ends
     #[command(after_help = run::EXAMPLES)]
     Run(run::Options),
+    /// Writes a page that replays a scene in a browser
+    #[command(after_help = pictures::VIEW_EXAMPLES)]
+    View(pictures::ViewOptions),
+    /// Draws a scene as a GIF or a PNG
+    #[command(after_help = pictures::RENDER_EXAMPLES)]
+    Render(pictures::RenderOptions),
     /// Checks the expectations of scenes
     #[command(after_help = test::EXAMPLES)]
     Test(test::Options),
@@ -83,6 +92,8 @@ pub fn main() -> ExitCode {
     let mut out = Output::new();
     let passed = match Command::parse() {
         Command::Run(options) => run::command(&options, &mut out),
+        Command::View(options) => pictures::view(&options, &mut out),
+        Command::Render(options) => pictures::render(&options, &mut out),
         Command::Test(options) => test::command(&options, &mut out),
         Command::Fit(options) => fit::command(&options, &mut out),
         Command::Export { scene, output } => export(&scene, output, &mut out),

@@ -9,6 +9,7 @@ mod expectations;
 mod fixtures;
 mod fluid;
 mod meshes;
+mod pictures;
 mod runs;
 mod saved_files;
 mod scenes;

@@ -131,7 +131,7 @@ impl<D: Dim> World<'_, D> {
             }
         }
         if drawing.contacts {
-            for (body, touch) in self.touches() {
+            for ([body, _], touch) in self.touches() {
                 line(Line { from: touch.point, to: touch.point + touch.normal * mark, kind: LineKind::Contact, body });
             }
         }

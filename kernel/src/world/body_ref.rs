@@ -169,12 +169,12 @@ impl<'w, 'a, D: Dim> BodyRef<'w, 'a, D> {
 }
 
 impl<D: Dim> World<'_, D> {
-    /// Each contact of solid shapes that touch, once, with the body that its normal points out of.
-    pub(crate) fn touches(&self) -> impl Iterator<Item = (BodyId, Touch<D>)> {
+    /// Each contact of solid shapes that touch, once, with its two bodies. [`BodyRef::contacts`] tells more, for one body.
+    pub fn touches(&self) -> impl Iterator<Item = ([BodyId; 2], Touch<D>)> {
         self.contacts
             .iter()
             .filter(|contact| contact.partner != Partner::Sensor && contact.is_touching(self.tuning.slop))
-            .filter_map(|contact| Some((self.id_of(contact.ends.bodies[0]), self.touch_of(contact)?)))
+            .filter_map(|contact| Some((contact.ends.bodies.map(|body| self.id_of(body)), self.touch_of(contact)?)))
     }
 }
 

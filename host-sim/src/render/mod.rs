@@ -1,0 +1,85 @@
+//! A replay as a PNG or an animated GIF, drawn in software.
+
+mod animation;
+mod camera;
+mod canvas;
+mod flat;
+mod solid;
+
+use mote_physics::{BodyType, Vec3};
+
+use crate::error::{Error, Result};
+use crate::replay::{BodyMoment, Framing, Moment, Replay, THEME};
+pub(crate) use animation::gif;
+use camera::Camera;
+use canvas::{Canvas, Color, color, mix};
+
+/// Red, green and blue, row by row from the top.
+type Pixels = Vec<[u8; 3]>;
+
+/// Draws the moments of one replay.
+pub(crate) struct Painter<'r> {
+    replay: &'r Replay,
+    framing: Framing,
+    size: [u16; 2],
+    /// Pixels drawn along each side of a final one.
+    samples: usize,
+    camera: Camera,
+}
+
+impl<'r> Painter<'r> {
+    pub fn new(replay: &'r Replay, size: [u16; 2]) -> Self {
+        let framing = Framing::of(replay);
+        let samples = if replay.is_3d || size[0].max(size[1]) > 1024 { 2 } else { 3 };
+        let canvas = size.map(|side| (usize::from(side) * samples) as f32);
+        let camera = if replay.is_3d { Camera::oblique } else { Camera::facing }(framing.focus, canvas);
+        Self { replay, framing, size, samples, camera }
+    }
+
+    fn paint(&self, moment: &Moment) -> Pixels {
+        let mut canvas = Canvas::new(self.size.map(|side| usize::from(side) * self.samples), color(THEME.background));
+        if self.replay.is_3d {
+            solid::paint(self, moment, &mut canvas);
+        } else {
+            flat::paint(self, moment, &mut canvas);
+        }
+        self.joints(moment, &mut canvas);
+        canvas.shrink(self.samples)
+    }
+
+    fn joints(&self, moment: &Moment, canvas: &mut Canvas) {
+        for joint in &moment.joints {
+            let Some([a, b]) = self.camera.segment(joint.anchors) else { continue };
+            let on_top = |point: Vec3| Vec3::new(point.x, point.y, f32::INFINITY);
+            for (ends, width) in [([a, b], 1.5), ([a, a], 4.0), ([b, b], 4.0)] {
+                canvas.line(ends.map(on_top), self.pixels(width), color(THEME.joint), 1.0);
+            }
+        }
+    }
+
+    /// A width in the final picture, on the canvas.
+    fn pixels(&self, width: f32) -> f32 {
+        width * self.samples as f32
+    }
+
+    fn color(&self, body: &BodyMoment) -> Color {
+        let own = color(match self.replay.look(body).body_type {
+            BodyType::Static => THEME.fixed,
+            BodyType::Kinematic => THEME.kinematic,
+            _ => THEME.dynamic[body.number as usize % THEME.dynamic.len()],
+        });
+        if body.is_asleep { mix(own, color(THEME.asleep), 0.55) } else { own }
+    }
+}
+
+/// The last moment.
+pub(crate) fn png(painter: &Painter<'_>) -> Result<Vec<u8>> {
+    let moments = painter.replay.timeline.moments();
+    let pixels = painter.paint(moments.last().ok_or_else(|| Error::plain("nothing has been recorded"))?);
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, painter.size[0].into(), painter.size[1].into());
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header().map_err(Error::plain)?;
+    writer.write_image_data(pixels.as_flattened()).and_then(|()| writer.finish()).map_err(Error::plain)?;
+    Ok(bytes)
+}

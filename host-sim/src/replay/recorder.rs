@@ -1,0 +1,110 @@
+//! Replays of the user's own tests.
+
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+use std::{env, fmt, fs, thread};
+
+use mote_physics::grid::Liquid;
+use mote_physics::{BodyId, Dim, World};
+
+use super::Capture;
+use crate::error::{Error, Result};
+use crate::files;
+
+/// Records a world step by step, for the page that `host-sim view` writes.
+///
+/// If a panic drops it, as when an assertion fails, it writes the page and prints where: `NAME.html` in the folder
+/// that `MOTE_REPLAYS` names, or else in `mote-replays` in Cargo's target folder.
+///
+/// ```
+/// use host_sim::{Capacity, Recorder, Storage};
+/// use mote_physics::{Body, Settings, Shape};
+///
+/// let mut storage = Storage::new(Capacity::new(10, 40));
+/// let mut world = storage.world(Settings::default())?;
+/// world.add_body(Body::fixed(Shape::rect(10.0, 1.0)))?;
+/// let ball = world.add_body(Body::dynamic(Shape::circle(0.5)).at([0.0, 3.0]))?;
+///
+/// let mut recorder = Recorder::new("ball lands");
+/// recorder.name(ball, "ball");
+/// recorder.record(&world);
+/// for _ in 0..180 {
+///     world.step();
+///     recorder.record(&world);
+/// }
+/// assert!(world.body(ball)?.is_asleep());
+/// # Ok::<(), mote_physics::Error>(())
+/// ```
+pub struct Recorder<D: Dim> {
+    capture: Capture,
+    dimension: PhantomData<D>,
+}
+
+impl<D: Dim> Recorder<D> {
+    /// An empty recording. `name` is the page's title, and names its file.
+    pub fn new(name: &str) -> Self {
+        Self { capture: Capture::new(name), dimension: PhantomData }
+    }
+
+    /// Gives a body a name on the page, instead of a number.
+    pub fn name(&mut self, body: BodyId, name: &str) {
+        self.capture.name(body, name);
+    }
+
+    /// Adds the world as it is now. The first call is step 0 on the page, and each later one is the next step.
+    pub fn record(&mut self, world: &World<'_, D>) {
+        self.capture.record(world, None);
+    }
+
+    /// The same, with a liquid whose tank has its least corner at the origin.
+    pub fn record_with_liquid(&mut self, world: &World<'_, D>, liquid: &Liquid<'_>) {
+        self.capture.record(world, Some(liquid));
+    }
+
+    /// Writes the page now.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let replay = &self.capture.replay;
+        if replay.timeline.next_step() == 0 {
+            return Err(Error::in_file(path.as_ref(), "nothing has been recorded"));
+        }
+        files::write_whole(path, replay.page()?.as_bytes())
+    }
+
+    fn save_failure(&self) -> Result<PathBuf> {
+        let folder = env::var_os("MOTE_REPLAYS").filter(|folder| !folder.is_empty());
+        let folder = folder.map_or_else(|| target_folder().join("mote-replays"), PathBuf::from);
+        fs::create_dir_all(&folder).map_err(|error| Error::cannot_write(&folder, &error))?;
+        let letters = self.capture.replay.title.chars().take(60);
+        let name: String = letters.map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect();
+        let name = Some(name.trim_matches('-')).filter(|name| !name.is_empty()).unwrap_or("replay");
+        let path = folder.join(format!("{name}.html"));
+        self.save(&path).map(|()| path)
+    }
+}
+
+/// The folder that Cargo has built this program in, which it tags; or else the temporary one.
+fn target_folder() -> PathBuf {
+    let program = env::current_exe().unwrap_or_default();
+    let tagged = program.ancestors().find(|folder| folder.join("CACHEDIR.TAG").is_file());
+    tagged.map_or_else(env::temp_dir, Path::to_owned)
+}
+
+impl<D: Dim> Drop for Recorder<D> {
+    fn drop(&mut self) {
+        if !thread::panicking() {
+            return;
+        }
+        self.capture.replay.failures.push("The test failed after the last step.".to_owned());
+        // The test harness captures `eprintln!`, and so shows the line with this test's failure.
+        match self.save_failure() {
+            Ok(path) => eprintln!("replay: {}", path.display()),
+            Err(error) => eprintln!("no replay: {error}"),
+        }
+    }
+}
+
+impl<D: Dim> fmt::Debug for Recorder<D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recorder").field("name", &self.capture.replay.title).finish_non_exhaustive()
+    }
+}

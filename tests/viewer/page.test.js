@@ -1,0 +1,169 @@
+// Uses the page that `host-sim view` writes, in Chromium. HOST_SIM and CHROMIUM name the programs.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+const folder = mkdtempSync(join(tmpdir(), "mote-viewer-"));
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--enable-unsafe-swiftshader"] });
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+/**
+ * Opens a scene's page, paused, and fails on any error or any request for another file.
+ * @param {string} scene @param {(page: Page) => Promise<void>} use @param {() => void} [prepare] Runs in the page first.
+ */
+async function withPage(scene, use, prepare = () => {}) {
+  writeFileSync(join(folder, "scene.toml"), scene);
+  execFileSync(process.env.HOST_SIM ?? "host-sim", ["view", "scene.toml"], { cwd: folder });
+  const url = pathToFileURL(join(folder, "scene.html")).href;
+  const page = await browser.newPage({ viewport: { width: 900, height: 500 }, reducedMotion: "reduce" });
+  /** @type {string[]} */
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("request", (request) => request.url() !== url && faults.push(request.url()));
+  await page.addInitScript(prepare);
+  await page.goto(url);
+  try {
+    await page.getByText("step 0 /").waitFor();
+    await use(page);
+  } finally {
+    await page.close();
+    assert.deepEqual(faults, []);
+  }
+}
+
+/** An element's text, once the page has been drawn. @param {Page} page @param {string} selector */
+async function text(page, selector) {
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  return page.innerText(selector);
+}
+
+/** The name of the body at this offset from the stage's middle. @param {Page} page @param {number} x @param {number} y */
+async function nameAt(page, x, y) {
+  await page.keyboard.press("Escape");
+  await text(page, "#clock");
+  const box = await page.locator("#flat").boundingBox();
+  assert(box);
+  await page.mouse.click(box.x + box.width / 2 + x, box.y + box.height / 2 + y);
+  return (await page.isVisible("#inspector")) ? text(page, "#name") : undefined;
+}
+
+/** @param {Page} page @param {number} x How far to drag to the right. */
+async function drag(page, x) {
+  await page.mouse.move(60, 250);
+  await page.mouse.down();
+  await page.mouse.move(60 + x, 250);
+  await page.mouse.up();
+}
+
+/** The colour on the screen near the stage's middle. @param {Page} page */
+async function middleColor(page) {
+  const shot = (await page.screenshot({ clip: { x: 460, y: 260, width: 1, height: 1 } })).toString("base64");
+  return page.evaluate(async (base64) => {
+    const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+    const context = new OffscreenCanvas(1, 1).getContext("2d");
+    context?.drawImage(await createImageBitmap(new Blob([bytes])), 0, 0);
+    return Array.from(context?.getImageData(0, 0, 1, 1).data ?? []);
+  }, shot);
+}
+
+const HOSTILE = "</script><img src=x onerror=alert(1)>";
+
+test("it plays, pauses, steps and scrubs, and shows a body's numbers under its own name", () =>
+  withPage(`dimension = 2\nsteps = 6000\ngravity = [0, 0]\nbody = [{ name = '${HOSTILE}', width = 90, height = 90, velocity = [0.6, 0] }]`, async (page) => {
+    assert.equal(await nameAt(page, 0, 0), HOSTILE);
+    assert.equal(await page.locator("img").count(), 0);
+    await page.fill("#scrub", "600");
+    assert.match(await text(page, "#numbers"), /position\s+6\.000, 0\.000[^]*speed\s+0\.600[^]*mass\s+8100/);
+    await page.click("#forward");
+    assert.match(await text(page, "#clock"), /^step 601 \/ 6000 · 10.02 s/);
+    await page.keyboard.press("Shift+ArrowLeft");
+    assert.match(await text(page, "#clock"), /^step 591 /);
+    const plot = () => page.locator("#plot").screenshot();
+    const positions = await plot();
+    await page.selectOption("#quantity", "speed");
+    assert.notDeepEqual(await plot(), positions);
+    await page.click("#play");
+    await page.getByText(/step (6[1-9]\d|[7-9]\d\d|\d{4}) /).waitFor();
+    await page.click("#play");
+    const paused = await text(page, "#clock");
+    await page.waitForTimeout(100);
+    assert.equal(await text(page, "#clock"), paused);
+  }));
+
+test("it pans and zooms", () =>
+  withPage("dimension = 2\nsteps = 0\nbody = [{ name = 'disc', shape = 'ball' }]", async (page) => {
+    assert.deepEqual([await nameAt(page, -150, 0), await nameAt(page, -150, 150)], ["disc", undefined]);
+    await drag(page, 100);
+    assert.equal(await nameAt(page, -150, 0), undefined);
+    await page.click("#fit");
+    await page.mouse.move(450, 250);
+    await page.mouse.wheel(0, 800);
+    await page.waitForTimeout(100);
+    assert.deepEqual([await nameAt(page, -150, 0), await nameAt(page, 0, 0)], [undefined, "disc"]);
+  }));
+
+const CROSS = `dimension = 3\nsteps = 0\nbody = [
+  { name = "near", shape = "ball", position = [1, 0.9, 1.48] }, { name = "far", position = [-1, -0.9, -1.48] },
+]`;
+
+test("in 3D the nearer body is drawn and picked, and an orbit turns the view", () =>
+  withPage(CROSS, async (page) => {
+    assert.doesNotMatch(await text(page, "#hint"), /WebGL/);
+    const [red, , blue] = await middleColor(page);
+    assert(red > 120 && red > 1.3 * blue, "the first body is orange");
+    assert.equal(await nameAt(page, 0, 0), "near");
+    await drag(page, 196);
+    assert.equal(await nameAt(page, 0, 0), undefined);
+  }));
+
+test("3D is drawn without WebGL too", () =>
+  withPage(
+    CROSS,
+    async (page) => {
+      assert.match(await text(page, "#hint"), /WebGL/);
+      assert((await middleColor(page))[0] > 120);
+    },
+    () => {
+      const { getContext } = HTMLCanvasElement.prototype;
+      /** @this {HTMLCanvasElement} @param {string} kind */
+      function only2d(kind) {
+        return kind === "2d" ? getContext.call(this, kind) : null;
+      }
+      Object.assign(HTMLCanvasElement.prototype, { getContext: only2d });
+    },
+  ));
+
+test("it shows joints, contacts, sleep and the liquid, and follows edits of a level", () =>
+  withPage(
+    `dimension = 2\nsteps = 120
+    fluid = { cells = [4, 4], cell_size = 0.1, particles = 12, fill = [[0, 0], [0.4, 0.2]] }
+    body = [
+      { name = "map", type = "static", shape = "voxels", cells = ["...", ".#.", "###"] },
+      { name = "a", position = [0.5, 1.5], width = 0.5 }, { name = "b", position = [2.5, 1.5], width = 0.5 },
+    ]
+    joint = [{ type = "distance", bodies = ["a", "b"], distance_limits = [1, 3] }]
+    action = [{ step = 10, body = "map", clear_cells = [[1, 1]] }]`,
+    async (page) => {
+      assert.equal(await nameAt(page, 0, -50), "map");
+      await page.keyboard.press("End");
+      assert.equal(await nameAt(page, 0, -50), undefined);
+      assert.equal(await text(page, "#counts"), "2D · 3 bodies · 2 asleep · 2 contacts · 1 joint · 12 particles");
+      const plain = await page.screenshot({ clip: { x: 0, y: 100, width: 900, height: 300 } });
+      await page.check("#contacts");
+      assert.notDeepEqual(await page.screenshot({ clip: { x: 0, y: 100, width: 900, height: 300 } }), plain);
+      assert.equal(await nameAt(page, -183, -50), "a");
+      assert.match(await text(page, "#inspector"), /dynamic box, asleep[^]*touches\s+map\s+distance\s+b: at 2\.000/);
+    },
+  ));
