@@ -1,5 +1,6 @@
 //! Joints in snapshots. The order of the stable fields is part of the format.
 
+use super::extras::AllExtras;
 use super::{JointSlot, Joints, Record, stage};
 use crate::dynamics::body::flag as body_flag;
 use crate::dynamics::joint::{Constraint, Kind, Motor, Range, flag};
@@ -68,6 +69,7 @@ impl<D: Dim> Constraint<D> {
         self.arms.iter_mut().for_each(|arm| cache.finite(arm));
         cache.finite(&mut self.total);
         cache.finite(&mut self.effort);
+        cache.byte(&mut self.pace);
     }
 }
 
@@ -139,7 +141,7 @@ impl<D: Dim> World<'_, D> {
                 let in_use = joints.pool.in_use + u16::from(!matches!(slot.record, Record::Free));
                 joints.pool = Pool { end: index + 1, in_use, lowest: 0 };
                 joints.owes_events |= matches!(slot.record, Record::Owed(_));
-                joints.stage = Some(&stage::Stage);
+                (joints.stage, joints.extras) = (Some(&stage::Stage), Some(&AllExtras));
             }
         }
         if commits {
