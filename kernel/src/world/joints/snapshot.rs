@@ -141,7 +141,8 @@ impl<D: Dim> World<'_, D> {
                 let in_use = joints.pool.in_use + u16::from(!matches!(slot.record, Record::Free));
                 joints.pool = Pool { end: index + 1, in_use, lowest: 0 };
                 joints.owes_events |= matches!(slot.record, Record::Owed(_));
-                (joints.stage, joints.extras) = (Some(&stage::Stage), Some(&AllExtras));
+                joints.stage = Some(&stage::Stage);
+                joints.extras = Some(&AllExtras);
             }
         }
         if commits {
