@@ -1,4 +1,5 @@
-//! Embeds the sources of the kernel and the runner, so that an installed `host-sim` can build firmware.
+//! Embeds the sources of the kernel and the runner, so that an installed `host-sim` can build firmware,
+//! and finds those of the apps.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -30,7 +31,10 @@ fn main() -> Result<()> {
     for name in FIRMWARE_CRATES {
         embed_crate(&mut table, &format!("firmware/{name}"), &firmware.join(name), suffix)?;
     }
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("sources.rs"), format!("&[\n{table}]"))?)
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    // As a module, since a dependency would be a third crate to publish.
+    fs::write(out.join("apps.rs"), format!("#[path = {:?}]\npub mod apps;\n", firmware.join("apps/src/lib.rs")))?;
+    Ok(fs::write(out.join("sources.rs"), format!("&[\n{table}]"))?)
 }
 
 fn embed_crate(table: &mut String, name: &str, root: &Path, suffix: &str) -> Result<()> {

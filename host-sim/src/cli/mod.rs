@@ -1,8 +1,10 @@
 //! The command line.
 
 mod fit;
+mod log;
 mod output;
 mod pictures;
+mod play;
 mod run;
 mod table;
 mod test;
@@ -27,6 +29,7 @@ Examples:
   host-sim fit level.toml                see which boards it fits
   host-sim test scenes/                  check the expectations of every scene in a folder
   host-sim export level.toml -o level.rs write a scene as const data for firmware
+  host-sim play platformer               play one of the boards' apps in this terminal
 
 Exit status: 0 if all went well; 1 if an expectation fails, a buffer overflows or a core's hash differs;
 2 for bad input or a missing tool.";
@@ -58,6 +61,15 @@ enum Command {
         /// The file to write [default: standard output]
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
+    },
+    /// Plays one of the boards' apps in the terminal
+    #[command(after_help = play::EXAMPLES)]
+    Play(play::Options),
+    /// Decodes the defmt log of a firmware image from standard input
+    #[command(after_help = log::EXAMPLES)]
+    Log {
+        /// The ELF file of the image that writes the log
+        elf: PathBuf,
     },
     /// Lists the bundled scenes
     #[command(after_help = "Examples:\n  host-sim scenes\n  host-sim scenes pyramid-2d > mine.toml")]
@@ -97,6 +109,8 @@ pub fn main() -> ExitCode {
         Command::Test(options) => test::command(&options, &mut out),
         Command::Fit(options) => fit::command(&options, &mut out),
         Command::Export { scene, output } => export(&scene, output, &mut out),
+        Command::Play(options) => play::command(&options, &mut out),
+        Command::Log { elf } => log::command(&elf, &mut out),
         Command::Scenes { name } => scenes(name.as_deref(), &mut out),
     };
     match passed.and_then(|passed| out.finish().map(|()| passed)) {

@@ -1,6 +1,7 @@
 //! The program, run as a user runs it.
 
 mod actions;
+mod apps;
 mod bad_input;
 mod characters;
 mod commands;

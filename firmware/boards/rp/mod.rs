@@ -1,0 +1,71 @@
+//! What the Pico and the Pico 2 share. Their HALs differ only in name, so each board compiles this with its own `hal`.
+//!
+//! | Signal | GPIO | Pin |
+//! |---|---|---|
+//! | SSD1306 SDA, SCL | GP4, GP5 | 6, 7 |
+//! | Left, right, up, down, next: buttons to ground | GP10, GP11, GP12, GP13, GP14 | 14, 15, 16, 17, 19 |
+
+mod queued_i2c;
+
+use defmt_rtt as _;
+use mote_board::{App, Board, Frame, Input, Oled, Tank, Timer, all_apps, picture, read_buttons};
+
+use crate::hal::fugit::RateExtU32;
+use crate::hal::gpio::{DynPinId, FunctionI2C, FunctionSioInput, Pin, Pins, PullUp};
+use crate::hal::{self, Clock, pac};
+use queued_i2c::QueuedI2c;
+
+const CRYSTAL_HERTZ: u32 = 12_000_000;
+
+struct Pico {
+    buttons: [Pin<DynPinId, FunctionSioInput, PullUp>; 5],
+    oled: Oled<QueuedI2c>,
+}
+
+impl Board for Pico {
+    fn input(&mut self) -> (Input, bool) {
+        read_buttons(&mut self.buttons)
+    }
+
+    fn show(&mut self, app: &(dyn App + 'static)) {
+        self.oled.show(&picture(app));
+    }
+
+    fn announce(&mut self, frame: &Frame) {
+        self.oled.show(frame);
+    }
+
+    fn idle(&mut self) {
+        cortex_m::asm::wfi();
+    }
+}
+
+pub fn run(tank: Tank) -> ! {
+    let (core, mut chip) = (cortex_m::Peripherals::take().unwrap(), pac::Peripherals::take().unwrap());
+    let (resets, watchdog) = (&mut chip.RESETS, &mut hal::Watchdog::new(chip.WATCHDOG));
+    let Ok(clocks) = hal::clocks::init_clocks_and_plls(
+        CRYSTAL_HERTZ,
+        chip.XOSC,
+        chip.CLOCKS,
+        chip.PLL_SYS,
+        chip.PLL_USB,
+        resets,
+        watchdog,
+    ) else {
+        defmt::panic!("the clocks do not start")
+    };
+    let timer = Timer::start(core.SYST, clocks.system_clock.freq().to_Hz());
+
+    let pins = Pins::new(chip.IO_BANK0, chip.PADS_BANK0, hal::Sio::new(chip.SIO).gpio_bank0, resets);
+    let (sda, scl) = (pins.gpio4.reconfigure::<FunctionI2C, PullUp>(), pins.gpio5.reconfigure::<FunctionI2C, PullUp>());
+    let bus = hal::I2C::i2c0(chip.I2C0, sda, scl, 400.kHz(), resets, clocks.system_clock.freq());
+    let buttons = [
+        pins.gpio10.into_pull_up_input().into_dyn_pin(),
+        pins.gpio11.into_pull_up_input().into_dyn_pin(),
+        pins.gpio12.into_pull_up_input().into_dyn_pin(),
+        pins.gpio13.into_pull_up_input().into_dyn_pin(),
+        pins.gpio14.into_pull_up_input().into_dyn_pin(),
+    ];
+    let oled = Oled::new(QueuedI2c::new(bus, Oled::<QueuedI2c>::ADDRESS));
+    mote_board::run(&mut Pico { buttons, oled }, &timer, &mut all_apps(tank))
+}

@@ -1,0 +1,90 @@
+// What the tests of the boards' images share. Build the images first, and name host-sim in HOST_SIM.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+export const WIDTH = 128;
+export const HEIGHT = 64;
+
+/** @param {string} board @param {string} suffix */
+export function imagePath(board, suffix) {
+  return fileURLToPath(new URL(`../../firmware/target/images/${board}/mote.${suffix}`, import.meta.url));
+}
+
+/** @param {string[]} args @param {Uint8Array} [input] */
+function hostSim(args, input) {
+  return execFileSync(process.env.HOST_SIM ?? "host-sim", args, { input, encoding: "utf8", timeout: 60_000 });
+}
+
+/** The text of a board's defmt log. @param {string} board @param {Uint8Array} bytes */
+export function decodeLog(board, bytes) {
+  return hostSim(["log", imagePath(board, "elf")], bytes);
+}
+
+/** Holds the self-test in a log to the desktop's run of the same scene. @param {string} log */
+export function checkSelfTest(log) {
+  const found = /self-test (\S+): hash (\w+), (\d+) steps of (\d+) cycles/.exec(log);
+  assert(found, log);
+  const desktop = JSON.parse(hostSim(["run", found[1], "--json"]));
+  assert.equal(found[2], desktop.hash);
+  assert(Number(found[4]) > 0);
+  return found[0];
+}
+
+/** A screen in the form that `host-sim play --keys` prints. @param {(x: number, y: number) => boolean} isLit */
+export function screenText(isLit) {
+  let text = "";
+  for (let y = 0; y < HEIGHT; y += 2) {
+    for (let x = 0; x < WIDTH; x++) text += " ▀▄█"[Number(isLit(x, y)) + 2 * Number(isLit(x, y + 1))];
+    text += "\n";
+  }
+  return text;
+}
+
+/** The desktop's screen after each hold. @param {string} app @param {string[]} holds */
+export function desktopScreens(app, holds) {
+  return hostSim(["play", app, "--keys", holds.join(",")]).match(/(.*\n){32}/g) ?? [];
+}
+
+/** The entry, loaded segments and symbols of a board's ELF file. @param {string} board */
+export function readElf(board) {
+  const file = readFileSync(imagePath(board, "elf"));
+  const word = (/** @type {number} */ at) => file.readUInt32LE(at);
+  /** @param {number} start @param {number} size @param {number} count */
+  const table = (start, size, count) => Array.from({ length: count }, (_, number) => start + number * size);
+
+  const segments = table(word(28), 32, file.readUInt16LE(44))
+    .filter((at) => word(at) === 1)
+    .map((at) => ({
+      address: word(at + 8),
+      size: word(at + 20),
+      storedAt: word(at + 12),
+      bytes: file.subarray(word(at + 4), word(at + 4) + word(at + 16)),
+    }));
+  const sections = table(word(32), 40, file.readUInt16LE(48));
+  const list = sections.find((at) => word(at + 4) === 2) ?? assert.fail("no symbols");
+  const names = word(sections[word(list + 24)] + 16);
+  const symbols = new Map(
+    table(word(list + 16), 16, word(list + 20) / 16).map((at) => {
+      const name = names + word(at);
+      return [file.toString("utf8", name, file.indexOf(0, name)), word(at + 4)];
+    }),
+  );
+  const symbol = (/** @type {string} */ name) => symbols.get(name) ?? assert.fail(`no symbol ${name}`);
+  return { entry: word(24), segments, symbol };
+}
+
+/** The family, address and bytes of a board's UF2 file. @param {string} board */
+export function readUf2(board) {
+  const file = readFileSync(imagePath(board, "uf2"));
+  const [start, family, count] = [file.readUInt32LE(12), file.readUInt32LE(28), file.length / 512];
+  const pages = Array.from({ length: count }, (_, number) => {
+    const words = [0, 4, 8, 12, 16, 20, 24, 28, 508].map((at) => file.readUInt32LE(512 * number + at));
+    const head = [0x0a324655, 0x9e5d5157, 0x2000, start + 256 * number, 256, number, count, family];
+    assert.deepEqual(words, [...head, 0x0ab16f30]);
+    return file.subarray(512 * number + 32, 512 * number + 288);
+  });
+  return { family, start, bytes: Buffer.concat(pages) };
+}
