@@ -92,11 +92,7 @@ test("the hero walks and jumps as the keys say", async (t) => {
   await holdUntil("up", "the hero is in the air", ({ y }) => y < home.y - 10);
   await eventually("the hero has landed", async () => (await board.hero()).y === home.y);
 
-  for (const app of ["planet", "liquid"]) {
-    await board.key("ctrl", true);
-    await eventually(`the ${app} is played`, () => board.log().includes(`${app}: `));
-    await board.key("ctrl", false);
-    await sleep(300);
-  }
+  await board.key("ctrl", true);
+  await eventually("the liquid is played", () => /liquid: \d+ steps/.test(board.log()));
   assert.doesNotMatch(board.log(), /ERROR/);
 });

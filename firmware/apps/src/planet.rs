@@ -18,6 +18,7 @@ pub type Store = Storage3<'static, 5, 12, 5, 0, 16>;
 
 const RADIUS: f32 = 4.0;
 const GRAVITY: f32 = 6.0;
+const CONTROLLER: Character3 = Character3::DEFAULT.push_mass(3.0);
 const WALK_SPEED: f32 = 2.5;
 const TURN_SPEED: f32 = 2.0;
 const JUMP_SPEED: f32 = 4.5;
@@ -61,7 +62,7 @@ impl Planet {
         Ok(Self {
             world: World3::new(store, Settings::DEFAULT.dt(DT).gravity(gravity))?,
             walker: None,
-            controller: Character3::DEFAULT.push_mass(3.0),
+            controller: CONTROLLER,
             facing: Quat::IDENTITY,
             rise: 0.0,
             steps: 0,
@@ -107,7 +108,7 @@ impl App for Planet {
 
     fn restart(&mut self) -> Result<(), Error> {
         self.world.clear();
-        self.controller.set_grounded(false);
+        self.controller = CONTROLLER;
         (self.facing, self.rise, self.steps) = (Quat::IDENTITY, 0.0, 0);
         self.world.add_body(Body::fixed(Shape::field(&GROUND)))?;
         self.walker =

@@ -44,6 +44,7 @@ static TILES: [u32; (WIDTH * HEIGHT).div_ceil(32)] = {
 static MAP: Voxels2 = Voxels2::new([WIDTH as u16, HEIGHT as u16], 1.0, &TILES);
 
 const GRAVITY: f32 = 22.0;
+const CONTROLLER: Character2 = Character2::DEFAULT.autostep(Some(Autostep::DEFAULT)).push_mass(3.0);
 const WALK_SPEED: f32 = 5.0;
 /// Clears two tiles and a half.
 const JUMP_SPEED: f32 = 11.0;
@@ -73,7 +74,7 @@ impl Platformer {
         Ok(Self {
             world: World2::new(store, Settings::DEFAULT.dt(DT).gravity([0.0, -GRAVITY]))?,
             hero: None,
-            controller: Character2::DEFAULT.autostep(Some(Autostep::DEFAULT)).push_mass(3.0),
+            controller: CONTROLLER,
             velocity: Vec2::ZERO,
             faces_left: false,
             coins: 0,
@@ -153,7 +154,7 @@ impl App for Platformer {
 
     fn restart(&mut self) -> Result<(), Error> {
         self.world.clear();
-        self.controller.set_grounded(false);
+        self.controller = CONTROLLER;
         (self.velocity, self.faces_left, self.coins, self.steps) = (Vec2::ZERO, false, 0, 0);
         let level = self.world.add_body(Body::fixed(Shape::voxels(&MAP)))?;
         for (y, row) in LEVEL.iter().rev().enumerate() {

@@ -55,14 +55,24 @@ macro_rules! install {
     }};
 }
 
-/// The liquid. Call this or [`all_apps`], once.
+/// The platformer. It can be taken once.
+pub fn platformer() -> &'static mut (dyn App + 'static) {
+    install!(platformer::Platformer)
+}
+
+/// The planet. It can be taken once.
+pub fn planet() -> &'static mut (dyn App + 'static) {
+    install!(planet::Planet)
+}
+
+/// The liquid. It can be taken once.
 pub fn liquid(tank: Tank) -> &'static mut Pour {
     install!(liquid::Pour, tank)
 }
 
-/// The platformer, the planet and the liquid. Call this or [`liquid()`], once.
+/// Takes all three.
 pub fn all_apps(tank: Tank) -> [&'static mut (dyn App + 'static); 3] {
-    [install!(platformer::Platformer), install!(planet::Planet), liquid(tank)]
+    [platformer(), planet(), liquid(tank)]
 }
 
 /// Runs the self-test, and then the apps in turn, for good.

@@ -10,7 +10,7 @@
 #![no_main]
 
 use defmt_semihosting as _;
-use mote_board::{App, Board, Frame, Input, Tank, Timer, all_apps, picture};
+use mote_board::{App, Board, Frame, Input, Tank, Timer, liquid, picture, platformer};
 
 /// After a reset.
 const HERTZ: u32 = 12_500_000;
@@ -87,5 +87,6 @@ fn main() -> ! {
     // Frames of eight bits, and on.
     SSI_FORMAT.write(7);
     SSI_CONTROL.write(2);
-    mote_board::run(&mut Stellaris { released_once: 0 }, &timer, &mut all_apps(Tank::WIDE))
+    // The 3D engine does not fit beside the 2D one in this flash.
+    mote_board::run(&mut Stellaris { released_once: 0 }, &timer, &mut [platformer(), liquid(Tank::WIDE)])
 }
