@@ -77,7 +77,7 @@ pub mod flag {
     pub const STRIDES: u16 = 1 << 9;
     /// It counts its turns.
     pub const WINDS: u16 = 1 << 10;
-    /// A contact acts on one of its bodies, or on one of its chain.
+    /// A contact acts on one of its bodies, or on one of its chain while that is slow.
     pub const TOUCHED: u16 = 1 << 11;
 }
 

@@ -37,7 +37,7 @@ pub trait Slots<D: Dim> {
 struct Strain {
     /// A rope pushes, or a link wobbles.
     unsound: bool,
-    /// A contact acts on a link.
+    /// A contact acts on a link, and the chain is slow.
     touched: bool,
     /// A stride of k substeps is good while k⁴ times this stays below 1.
     haste: f32,

@@ -15,6 +15,10 @@ const ROUNDING: f32 = 2e-6;
 /// The most radians that a link should turn in a stride.
 const STRIDE_TURN: f32 = 0.2;
 
+/// A chain lashes while the root of its links' squared spins exceeds this. It is not at rest under a load then, and
+/// must stay firm whatever it brushes against.
+const LASHING_SPIN: f32 = 5.0;
+
 /// An anchor, with all of the chain that lies behind it.
 #[derive(Clone, Copy)]
 struct Tip<D: Dim> {
@@ -175,7 +179,7 @@ pub(super) fn back<D: Dim>(
     let joint = joints.joint_mut(last)?;
     let (mut index, mut behind) = (joint.bodies[1 - joint.near_side()], last);
     let (mut pull, mut q, mut flags) = (D::Vector::ZERO, D::Vector::ZERO, body_flag::ALOFT);
-    let mut strain = Strain::NONE;
+    let (mut strain, mut spins) = (Strain::NONE, 0.0);
     let (per_spin, per_change) = (stride.h / STRIDE_TURN, 0.5 * stride.h / stride.slop);
     loop {
         let body = bodies.get_mut(usize::from(index))?;
@@ -205,13 +209,16 @@ pub(super) fn back<D: Dim>(
         if body.is_dynamic() {
             body.velocity = body.velocity + change;
             // A stride must be short against the link's turning, its wobble, and how far its force takes it.
-            let turning = body.previous.angular.length_squared() * (per_spin * per_spin);
+            let spin = body.previous.angular.length_squared();
+            let turning = spin * (per_spin * per_spin);
+            spins += spin;
             let pushing = change.linear.length_squared() * (per_change * per_change);
             strain.haste = max(turning * turning + wobble + pushing, strain.haste);
             flags &= body.flags.0;
         }
         if done {
-            return Some(if flags == 0 { Strain { touched: true, haste: 1.0, ..strain } } else { strain });
+            let touched = spins < LASHING_SPIN * LASHING_SPIN;
+            return Some(if flags == 0 { Strain { touched, haste: 1.0, ..strain } } else { strain });
         }
     }
 }
