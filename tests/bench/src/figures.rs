@@ -38,6 +38,7 @@ pub struct Results {
     pub rapier: ByScene<crate::rapier::Recorded>,
     /// Microseconds a step on the desktop: Mote's, then Rapier's.
     pub desktop: ByScene<[f64; 2]>,
+    pub liquid: Figures,
     pub variants: Vec<Variant>,
 }
 

@@ -17,8 +17,8 @@ const DESKTOP_RUNS: usize = 9;
 
 /// Settings that trade quality for time, as keys of a scene file.
 const VARIANTS: [(&str, &[&str]); 2] = [
-    ("pyramid-2d", &["", "substeps = 1", "substeps = 2", "substeps = 8", "rate = 30, steps = 150", "sleep = true"]),
-    ("chain-2d", &["", "substeps = 2", "substeps = 8"]),
+    ("pyramid-2d", &["", "substeps = 1", "substeps = 3", "substeps = 8", "rate = 30, steps = 150", "sleep = true"]),
+    ("chain-2d", &["", "substeps = 3", "substeps = 8"]),
 ];
 
 fn by_scene<T>(scenes: &[Scene], values: impl IntoIterator<Item = T>) -> ByScene<T> {
@@ -50,6 +50,7 @@ pub fn everything() -> Result<Results> {
         quality: by_scene(&scenes, quality),
         cycles: by_scene(&scenes, cycles),
         desktop: by_scene(&scenes, desktop),
+        liquid: mote::emulate_liquid(Core::M4)?.figures,
         rapier,
         variants,
     })

@@ -51,13 +51,19 @@ pub fn times(scene: &Scene) -> Result<Vec<u32>> {
 pub fn emulate(scenes: &[Scene], core: Core) -> Result<Vec<Run>> {
     let parsed = scenes.iter().map(parse).collect::<Result<Vec<_>>>()?;
     let reports = target::run_each(&Vec::from_iter(&parsed), &[core])?;
-    let run = |(scene, report): (&Scene, target::Report)| {
-        if let Some(difference) = &report.difference {
-            return Err(format!("{} on {core}: {difference}", scene.name).into());
-        }
-        let target::Report { instructions_mean: mean, instructions_max: worst, ram, stack, flash, .. } = report;
-        let last = *report.instructions.last().ok_or("a scene without steps")?;
-        Ok(Run { figures: Figures { mean, worst, last, ram, stack, flash }, image: report.elf().into() })
-    };
-    scenes.iter().zip(reports.into_iter().flatten()).map(run).collect()
+    scenes.iter().zip(reports.iter().flatten()).map(|(scene, report)| run(&scene.name, report)).collect()
+}
+
+/// The bundled liquid, which has no peer.
+pub fn emulate_liquid(core: Core) -> Result<Run> {
+    run("liquid", &target::run(&host_sim::Scene::load("liquid")?, core)?)
+}
+
+fn run(name: &str, report: &target::Report) -> Result<Run> {
+    if let Some(difference) = &report.difference {
+        return Err(format!("{name} on {}: {difference}", report.core).into());
+    }
+    let target::Report { instructions_mean: mean, instructions_max: worst, ram, stack, flash, .. } = *report;
+    let last = *report.instructions.last().ok_or("a scene without steps")?;
+    Ok(Run { figures: Figures { mean, worst, last, ram, stack, flash }, image: report.elf().into() })
 }

@@ -37,10 +37,13 @@ fn scenes() -> Result<Vec<Scene>> {
     Ok([scene::load(scene::all())?, asleep].into_iter().flatten().collect())
 }
 
-/// FNV-1a.
+/// FNV-1a of all but the comments.
 fn digest(scene: &Scene) -> String {
     let mix = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-    format!("{:08x}", scene.text.lines().flat_map(str::bytes).fold(0x811c_9dc5, mix))
+    format!(
+        "{:08x}",
+        scene.text.lines().filter(|line| !line.starts_with('#')).flat_map(str::bytes).fold(0x811c_9dc5, mix)
+    )
 }
 
 pub fn recorded() -> Result<ByScene<Recorded>> {

@@ -20,6 +20,7 @@ pub fn write(results: &Results) -> Result<()> {
         ("asleep", tables::asleep(results)),
         ("m0", tables::m0(results)),
         ("memory", tables::memory(results)),
+        ("liquid", tables::liquid(results)),
         ("quality", tables::quality(results)),
         ("desktop", tables::desktop(results)),
         ("settings", tables::settings(results)),

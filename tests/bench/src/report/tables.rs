@@ -54,6 +54,11 @@ pub fn memory(results: &Results) -> String {
     table(headings, 1, rows(scene::all(), row)) + "\n" + &table("Peer|Stack|Flash", 1, peers)
 }
 
+pub fn liquid(results: &Results) -> String {
+    let run = results.liquid;
+    table("Mean step|Worst step|RAM|Stack|Flash", 0, [cells([run.mean, run.worst, run.ram, run.stack, run.flash])])
+}
+
 pub fn quality(results: &Results) -> String {
     let rows = scene::all().flat_map(|scene| {
         let (mote, rapier) = (&results.quality[scene], &results.rapier[scene].quality);

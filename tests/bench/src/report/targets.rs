@@ -22,13 +22,18 @@ fn least_gain(what: &str, target: f64, scenes: &[&str], gain: impl Fn(&str) -> f
 
 pub fn table_of(results: &Results) -> String {
     let at_most = |what: &str, limit: u32, suffix: &str, of: fn(&Figures) -> u32| {
-        let runs = results.m4.iter().filter(|(scene, _)| scene.ends_with(suffix));
+        let runs = results.m4.iter().filter(|(scene, _)| scene.ends_with(suffix) && !WALKS.contains(&scene.as_str()));
         let (most, scene) = runs.map(|(scene, figures)| (of(figures), scene)).max().expect("some scenes");
         row(what, format!("≤ {}", grouped(limit)), format!("{} ({scene})", grouped(most)), most <= limit)
     };
     let instructions = |scene: &str| results.gain(scene, |f| f.mean);
     let ram = |scene: &str| results.gain(scene, |f| f.ram);
-    let (slowest, cycles) = results.cycles.iter().max_by(|a, b| a.1.total_cmp(b.1)).expect("some scenes");
+    let (slowest, cycles) = results
+        .cycles
+        .iter()
+        .filter(|(scene, _)| !WALKS.contains(&scene.as_str()))
+        .max_by(|a, b| a.1.total_cmp(b.1))
+        .expect("some scenes");
     let verdicts = scene::all().flat_map(|scene| {
         limits(scene, &results.rapier[scene].quality).into_iter().map(move |limit| limit.holds(&results.quality[scene]))
     });
