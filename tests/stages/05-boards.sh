@@ -6,7 +6,7 @@ source "$(dirname "$0")/../lib.sh"
 need_host_sim
 need_apt node nodejs node
 need_apt npm npm node
-(cd tests/boards && npm ci --silent --no-audit --no-fund)
+(cd tests/boards && npm ci --silent --no-audit --no-fund && npx eslint --max-warnings 0 . && npx tsc)
 must_fail 'no board is named' firmware/build uno
 
 # Linking takes one core, so the emulators get the other.
