@@ -74,10 +74,12 @@ async function start(t) {
 
 test("the hero walks and jumps as the keys say", async (t) => {
   const board = await start(t);
-  for (const key of ["left", "right", "up", "down", "ctrl"]) await board.key(key, false);
+  // A key works only after its first release.
+  for (const key of ["left", "right", "up", "ctrl"]) for (const down of [true, false]) await board.key(key, down);
   await eventually("a second is played", () => /platformer: \d+ steps/.test(board.log()));
   checkSelfTest(board.log());
   const home = await board.hero();
+  assert(home.x > 0, "no hero");
   await sleep(300);
   assert.deepEqual(await board.hero(), home);
 
