@@ -13,7 +13,8 @@ impl<D: Dim> World<'_, D> {
     #[inline(never)]
     pub(super) fn find_chains(&mut self) {
         for joint in self.joints.iter_mut() {
-            joint.flags.0 &= flag::COLLIDE;
+            // A restore seeks the chains again, so what one step hands to the next must outlast that.
+            joint.flags.0 &= flag::COLLIDE | flag::TOUCHED;
             joint.flags.put(flag::BLOCK, joint.needs_block());
             joint.flags.put(flag::WINDS, joint.winds());
             joint.neighbours = [NONE; 2];

@@ -69,7 +69,10 @@ impl<D: Dim> Constraint<D> {
         self.arms.iter_mut().for_each(|arm| cache.finite(arm));
         cache.finite(&mut self.total);
         cache.finite(&mut self.effort);
-        cache.byte(&mut self.pace);
+        let mut gait = u16::from_le_bytes([self.pace, self.flags.has(flag::TOUCHED).into()]);
+        cache.short(&mut gait);
+        self.pace = gait as u8;
+        self.flags.put(flag::TOUCHED, gait > 0xff);
     }
 }
 
