@@ -116,6 +116,14 @@ impl<D: Dim> World<'_, D> {
     /// other, whose path stays as it is.
     #[inline(never)]
     fn stop_short(&mut self, ends: Ends, t: f32) -> Option<()> {
+        for index in ends.bodies {
+            // A sleeper that is hit may have to ride along. It has felt no gravity in this step, as if it were held.
+            if let Some(body) = self.body_at_mut(index).filter(|body| body.is_dynamic() && !body.flags.has(flag::AWAKE))
+            {
+                body.flags.set(flag::CONSTRAINED);
+                self.wake(index);
+            }
+        }
         let [a, b] = two_mut(self.bodies, ends.bodies[0].into(), ends.bodies[1].into())?;
         let a_yields = a.is_dynamic() && a.flags.has(flag::CCD);
         let (rider, carrier) = if a_yields { (a, b) } else { (b, a) };

@@ -110,7 +110,8 @@ impl<'a, D: Dim> Restorer<'_, 'a, '_, D> {
         };
         let mut ends = Ends { bodies: [a as u16, b as u16], shapes: [shape(a, first)?, shape(b, second)?] };
         // Between bodies of one type the shapes' slots decide the order, and those are new.
-        if world.body_at(ends.bodies[0])?.kind == world.body_at(ends.bodies[1])?.kind && ends.shapes[0] > ends.shapes[1] {
+        if world.body_at(ends.bodies[0])?.kind == world.body_at(ends.bodies[1])?.kind && ends.shapes[0] > ends.shapes[1]
+        {
             ends.bodies.reverse();
             ends.shapes.reverse();
         }
