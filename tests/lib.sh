@@ -37,6 +37,15 @@ must_fail() {
     grep -qF -- "$text" "$log" || { cat "$log" >&2; fail "this failed without saying '$text': $*"; }
 }
 
+# run_on_m4 PACKAGE SECONDS: builds a program of firmware/, and runs it under QEMU with exact instruction counts.
+run_on_m4() {
+    local target=thumbv7em-none-eabihf
+    { need_qemu && need_targets $target; } >&2 || return
+    (cd firmware && cargo build --quiet --locked --release -p "$1" --target $target) || return
+    timeout "$2" qemu-system-arm -machine mps2-an386 -icount shift=0 -display none -serial none -monitor none \
+        -semihosting-config enable=on,target=native -kernel "firmware/target/$target/release/$1" </dev/null
+}
+
 # files FIND-TEST...: the project's own files that match, one on each line.
 files() {
     find . \( -name target ! -path "*/src/*" -o -name node_modules -o -name .git \) -type d -prune -o ! -type d \( "$@" \) -print | sort

@@ -3,13 +3,7 @@
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
 
-target=thumbv7em-none-eabihf
-need_qemu
-need_targets $target
-(cd firmware && cargo build --quiet --locked --release -p mote-levels --target $target)
-timeout 60 qemu-system-arm -machine mps2-an386 -icount shift=0 -display none -serial none -monitor none \
-    -semihosting-config enable=on,target=native -kernel firmware/target/$target/release/mote-levels \
-    </dev/null >"$SCRATCH/counts" || fail "the image failed"
+run_on_m4 mote-levels 60 >"$SCRATCH/counts" || fail "the image failed"
 {
     read -r _ small_ray small_step
     read -r _ large_ray large_step

@@ -3,13 +3,7 @@
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
 
-target=thumbv7em-none-eabihf
-need_qemu
-need_targets $target
-(cd firmware && cargo build --quiet --locked --release -p mote-robot --target $target)
-timeout 120 qemu-system-arm -machine mps2-an386 -icount shift=0 -display none -serial none -monitor none \
-    -semihosting-config enable=on,target=native -kernel firmware/target/$target/release/mote-robot \
-    </dev/null >"$SCRATCH/counts" || fail "the robot has missed its goal"
+run_on_m4 mote-robot 120 >"$SCRATCH/counts" || fail "the robot did not build, or has missed its goal"
 read -r mean worst controller <"$SCRATCH/counts"
 
 echo "a step takes $mean instructions, at most $worst; the controller at most $controller"
