@@ -45,6 +45,8 @@ enum Board {
     /// Raspberry Pi Pico 2
     Pico2,
     /// STM32F411 "Black Pill"
+    // The name that `firmware/build` has for it.
+    #[value(alias = "stm32f411")]
     Blackpill,
 }
 

@@ -71,6 +71,7 @@ fn fit_judges_each_board() {
     fit(&["--cycles-per-instruction", "nan"]).with_status(2);
 
     let board = &fit(&["--board", "blackpill", "--json"]).with_status(0).json()["boards"][0];
+    assert_eq!(&fit(&["--board", "stm32f411", "--json"]).with_status(0).json()["boards"][0], board);
     let instructions = number(&folder.run(&["--on", "m4"]).json()["target"]["instructions_max"]);
     assert!((number(&board["frame_max"]) / (instructions * 1.7 / 100e6 * 60.0) - 1.0).abs() < 1e-6);
 }
