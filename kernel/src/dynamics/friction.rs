@@ -28,6 +28,9 @@ pub trait Friction<D: Space>: Copy + Send + Sync {
     /// Moves the constraint, and keeps what still applies of its impulse.
     fn place(&mut self, patch: &Patch<D>);
 
+    /// Adds to the first body's arm, and returns what that adds to the impulse's moment.
+    fn lengthen(&mut self, by: D::Vector, normal: D::Vector) -> D::Angular;
+
     /// How far the patch lies from the second body's centre, along the normal.
     fn depth(&self, normal: D::Vector) -> f32;
 
@@ -67,6 +70,12 @@ impl Friction<D2> for Friction2 {
         let turning = a.angular * levers[0] * levers[0] + b.angular * levers[1] * levers[1];
         self.levers = levers;
         self.mass = row_mass((a.linear + b.linear).dot(tangent.mul_each(tangent)) + turning, immobile);
+    }
+
+    #[inline(always)]
+    fn lengthen(&mut self, by: Vec2, normal: Vec2) -> f32 {
+        self.levers[0] += by.dot(normal);
+        by.dot(normal) * self.impulse
     }
 
     fn depth(&self, _: Vec2) -> f32 {
@@ -155,6 +164,12 @@ impl Friction<D3> for Friction3 {
         } else {
             self.twist_impulse = 0.0;
         }
+    }
+
+    #[inline(always)]
+    fn lengthen(&mut self, by: Vec3, _: Vec3) -> Vec3 {
+        self.arms[0] += by;
+        by.cross(self.impulse)
     }
 
     fn depth(&self, normal: Vec3) -> f32 {

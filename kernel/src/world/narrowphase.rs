@@ -251,7 +251,7 @@ impl<'a, D: Dim> World<'a, D> {
         let contact = self.contacts.get_mut(index)?;
         let couple = Couple::of(self.bodies, self.shapes, contact.ends)?;
         let ([a, b], was_blocking) = (couple.parts, contact.count != 0 && !contact.is_passing());
-        contact.place(manifold, frame, couple.bodies, self.tuning.slop);
+        contact.place(manifold, frame, couple.bodies, &self.tuning);
         contact.friction_coefficient = self.settings.friction_mix.of(a.friction, b.friction);
         let bouncy = (a.restitution.to_bits() | b.restitution.to_bits()) != 0;
         contact.flags.put(flag::BOUNCY, bouncy);

@@ -23,13 +23,19 @@ impl<D: Dim> World<'_, D> {
             }
             body.start_substeps(&tuning);
         });
-        self.warm_start_contacts();
+        let (any_carried, mut carried) = (self.warm_start_contacts(), 0.0);
         for substep in 0..tuning.substeps {
             if substep > 0 {
                 self.next_substep();
             }
+            if any_carried {
+                self.carry_contacts(&mut carried, contact::carried_substeps(f32::from(substep)));
+            }
             self.with_joints(|stage, world| stage.solve(world, substep));
             self.solve_contacts(1.0 + PUSH_SHARE * f32::from(substep));
+        }
+        if any_carried {
+            self.carry_contacts(&mut carried, f32::from(tuning.substeps));
         }
         self.each_awake(|body| body.end_substeps(&tuning));
     }
@@ -43,10 +49,26 @@ impl<D: Dim> World<'_, D> {
         });
     }
 
+    /// Returns whether any contact is `CARRIED`.
     #[inline(never)]
-    fn warm_start_contacts(&mut self) {
-        let (bodies, tuning) = (&mut *self.bodies, self.tuning);
-        self.contacts.each_active(|contact| contact.warm_start(bodies, &tuning));
+    fn warm_start_contacts(&mut self) -> bool {
+        let (bodies, tuning, mut flags) = (&mut *self.bodies, self.tuning, 0);
+        self.contacts.each_active(|contact| {
+            flags |= contact.flags.0;
+            contact.warm_start(bodies, &tuning);
+        });
+        flags & contact::flag::CARRIED != 0
+    }
+
+    /// Takes the `CARRIED` contacts from the travel of `done` substeps to that of `due`.
+    #[inline(never)]
+    fn carry_contacts(&mut self, done: &mut f32, due: f32) {
+        let (bodies, time) = (&mut *self.bodies, (due - core::mem::replace(done, due)) * self.tuning.h);
+        self.contacts.each_active(|contact| {
+            if contact.flags.has(contact::flag::CARRIED) {
+                contact.carry(bodies, time);
+            }
+        });
     }
 
     #[inline(never)]

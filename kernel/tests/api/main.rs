@@ -26,3 +26,4 @@ mod shape_events;
 mod sleep;
 mod snapshots;
 mod support;
+mod turning;

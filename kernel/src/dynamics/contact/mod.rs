@@ -3,9 +3,11 @@
 //! For each point, C = separation ≥ 0 and Ċ = n·(v₂ − v₁) + ω₂·(r₂ × n) − ω₁·(r₁ × n).
 //! The levers r × n hold for a whole step, and for longer while the bodies hardly move.
 
+mod carry;
 mod passes;
 mod place;
 
+pub use carry::carried_substeps;
 pub use place::Frame;
 
 use super::friction::Friction;
@@ -40,6 +42,8 @@ pub mod flag {
     pub const BOUNCY: u8 = 1 << 5;
     /// It has been `PASSING` at some time.
     pub const FROM_BEHIND: u8 = 1 << 6;
+    /// Its bodies turned as one when it was last worked out.
+    pub const CARRIED: u8 = 1 << 7;
 }
 
 /// Which shapes a contact joins.

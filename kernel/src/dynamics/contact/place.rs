@@ -3,7 +3,7 @@
 use super::{Contact, Partner, Point, leading};
 use crate::collide::convex::Manifold;
 use crate::dynamics::friction::{Friction, Patch, row_mass};
-use crate::dynamics::{BodySlot, Dim};
+use crate::dynamics::{BodySlot, Dim, Tuning};
 use crate::math::{Inertia, Rotation, Space, Vector, is_positive, max, min};
 
 /// Takes a manifold from the first shape's frame to the solver's.
@@ -25,9 +25,9 @@ impl<D: Dim> Frame<D> {
 impl<D: Dim> Contact<D> {
     /// Takes a new manifold.
     #[inline(never)]
-    pub fn place(&mut self, manifold: &Manifold<D>, frame: &Frame<D>, [a, b]: [&BodySlot<D>; 2], slop: f32) {
+    pub fn place(&mut self, manifold: &Manifold<D>, frame: &Frame<D>, [a, b]: [&BodySlot<D>; 2], tuning: &Tuning) {
         let normal = frame.normal(manifold);
-        let lever_gap = D::cross(frame.between, normal);
+        let lever_gap = D::cross(self.note_carrying(frame.between, [a, b], tuning), normal);
         let (first_yields, mobility) = (self.partner == Partner::Dynamic, [&a.mobility, &b.mobility]);
         let linear = (a.mobility.linear + b.mobility.linear).dot(normal.mul_each(normal));
         let immobile = 1e-5 / if first_yields { max(a.mass, b.mass) } else { b.mass };
@@ -53,7 +53,7 @@ impl<D: Dim> Contact<D> {
 
         let points = leading(self.points.as_mut(), manifold.count);
         inherit(points, old);
-        let (arm, radius) = center_of_pressure(points, arms.as_ref(), slop);
+        let (arm, radius) = center_of_pressure(points, arms.as_ref(), tuning.slop);
         self.friction.place(&Patch { normal, arms: [arm + frame.between, arm], mobility, radius, immobile });
     }
 }
