@@ -32,6 +32,8 @@ pub mod flag {
     pub const LOADED: u32 = 1 << 13;
     /// The program changed it in a way that concerns its neighbours.
     pub const DISTURBED: u32 = 1 << 14;
+    /// It is dynamic and not disabled. Nothing is stored in another's velocity, where 0 × ∞ would leave a NaN.
+    pub const YIELDS: u32 = 1 << 15;
 
     // These last for one step.
     /// Its contacts must be worked out again.
@@ -157,6 +159,11 @@ impl<D: Dim> BodySlot<D> {
         self.kind == BodyType::Dynamic
     }
 
+    #[inline(always)]
+    pub(crate) fn yields(&self) -> bool {
+        self.flags.has(flag::YIELDS)
+    }
+
     /// From the origin to the centre of mass, in the world's frame.
     #[inline(always)]
     pub(crate) fn center_offset(&self) -> D::Vector {
@@ -205,7 +212,8 @@ impl<D: Dim> BodySlot<D> {
         self.flags.put(flag::OFF_CENTER, self.center != D::Vector::ZERO);
         self.flags.put(flag::ANISOTROPIC, self.is_dynamic() && !self.inertia.is_isotropic());
         self.mobility = Mobility::NONE;
-        if self.is_dynamic() && !self.flags.has(flag::DISABLED) {
+        self.flags.put(flag::YIELDS, self.is_dynamic() && !self.flags.has(flag::DISABLED));
+        if self.yields() {
             self.mobility.linear = self.lock_translation.free_part(D::Vector::splat(1.0 / self.mass));
             self.update_inverse_inertia();
             self.apply_locks();

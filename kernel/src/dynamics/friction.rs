@@ -28,8 +28,10 @@ pub trait Friction<D: Space>: Copy + Send + Sync {
     /// Moves the constraint, and keeps what still applies of its impulse.
     fn place(&mut self, patch: &Patch<D>);
 
-    /// Adds to the first body's arm, and returns what that adds to the impulse's moment.
-    fn lengthen(&mut self, by: D::Vector, normal: D::Vector) -> D::Angular;
+    /// Adds to the first body's arm, and returns the impulse against sliding.
+    fn lengthen(&mut self, by: D::Vector, normal: D::Vector) -> D::Vector;
+
+    fn scale_masses(&mut self, share: f32);
 
     /// How far the patch lies from the second body's centre, along the normal.
     fn depth(&self, normal: D::Vector) -> f32;
@@ -73,9 +75,13 @@ impl Friction<D2> for Friction2 {
     }
 
     #[inline(always)]
-    fn lengthen(&mut self, by: Vec2, normal: Vec2) -> f32 {
+    fn lengthen(&mut self, by: Vec2, normal: Vec2) -> Vec2 {
         self.levers[0] += by.dot(normal);
-        by.dot(normal) * self.impulse
+        normal.perpendicular() * self.impulse
+    }
+
+    fn scale_masses(&mut self, share: f32) {
+        self.mass *= share;
     }
 
     fn depth(&self, _: Vec2) -> f32 {
@@ -103,7 +109,7 @@ impl Friction<D2> for Friction2 {
     }
 
     fn transfer(&mut self, cache: &mut Wire) {
-        self.levers.iter_mut().chain([&mut self.mass, &mut self.impulse]).for_each(|value| cache.finite(value));
+        self.levers.iter_mut().chain([&mut self.mass, &mut self.impulse]).for_each(|value| cache.unchecked(value));
     }
 }
 
@@ -169,7 +175,12 @@ impl Friction<D3> for Friction3 {
     #[inline(always)]
     fn lengthen(&mut self, by: Vec3, _: Vec3) -> Vec3 {
         self.arms[0] += by;
-        by.cross(self.impulse)
+        self.impulse
+    }
+
+    fn scale_masses(&mut self, share: f32) {
+        self.mass *= share;
+        self.twist_mass *= share;
     }
 
     fn depth(&self, normal: Vec3) -> f32 {
@@ -206,9 +217,9 @@ impl Friction<D3> for Friction3 {
     }
 
     fn transfer(&mut self, cache: &mut Wire) {
-        self.arms.iter_mut().chain([&mut self.impulse]).for_each(|vector| cache.finite(vector));
+        self.arms.iter_mut().chain([&mut self.impulse]).for_each(|vector| cache.unchecked(vector));
         for value in [&mut self.mass, &mut self.radius, &mut self.twist_mass, &mut self.twist_impulse] {
-            cache.finite(value);
+            cache.unchecked(value);
         }
     }
 }

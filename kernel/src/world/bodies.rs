@@ -118,6 +118,9 @@ impl<'a, D: Dim> World<'a, D> {
     pub fn rescale_body(&mut self, id: BodyId, scale: impl Into<D::Vector>) -> Result<(), Error> {
         let (index, by) = (self.index_of(id)?, check::finite(scale.into(), "scale")?);
         check::positive(by.reduce(min), "scale")?;
+        for (_, joint) in self.joints_of(index) {
+            check::finite(joint.definition.anchors[joint.side_of(index)].mul_each(by), "scale")?;
+        }
         let ((kind, old), volume) = (self.mass_inputs(index)?, by.reduce(|a, b| a * b));
         let given = Given {
             mass: old.mass.map(|mass| mass * volume),

@@ -143,7 +143,7 @@ impl<'a, D: Dim> BodyMut<'_, 'a, D> {
         if !push.is_finite() {
             return Err(Error::NotFinite(name));
         }
-        self.slot().map(|body| body.is_dynamic() && !body.flags.has(flag::DISABLED) && *push != Twist::ZERO)
+        self.slot().map(|body| body.yields() && *push != Twist::ZERO)
     }
 
     pub(super) fn add_load(&mut self, load: Twist<D>, name: &'static str) -> Result<(), Error> {

@@ -24,6 +24,7 @@ mod report;
 mod review;
 mod settings;
 mod shapes;
+mod sharing;
 mod sleep;
 mod snapshot;
 mod solve;

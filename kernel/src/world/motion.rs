@@ -16,7 +16,7 @@ const LOOKS_PER_INSERTION: u8 = 16;
 /// Works out what forces will do to a body, and leaves in `shift` where they would take it.
 #[inline(never)]
 fn predict<D: Dim>(body: &mut BodySlot<D>, gravity: &Gravity<D>, tuning: &Tuning) {
-    if body.is_dynamic() && !body.flags.has(flag::DISABLED) {
+    if body.yields() {
         let pull = match *gravity {
             Gravity::Uniform(pull) => pull,
             // Taken this far ahead, the step is symplectic, so that orbits neither grow nor decay.

@@ -64,7 +64,7 @@ impl<'a, D: Dim> World<'a, D> {
         Couple::of(self.bodies, self.shapes, ends)
     }
 
-    /// Whether two shapes can have a contact, and of what kind. The more mobile comes second, or else the later.
+    /// Whether two shapes can have a contact, and of what kind.
     #[inline(never)]
     pub(super) fn classify(&self, [first, second]: [u16; 2]) -> Option<(Ends, Partner)> {
         let (p, q) = (self.shape_at(first)?, self.shape_at(second)?);
@@ -85,13 +85,7 @@ impl<'a, D: Dim> World<'a, D> {
         {
             return None;
         }
-        let in_order = if a.kind == b.kind { first < second } else { a.kind < b.kind };
-        let ends = if in_order {
-            Ends { bodies: [p.body, q.body], shapes: [first, second] }
-        } else {
-            Ends { bodies: [q.body, p.body], shapes: [second, first] }
-        };
-        Some((ends, partner))
+        Some((Ends { bodies: [p.body, q.body], shapes: [first, second] }.sorted([a, b]), partner))
     }
 
     /// Wakes the neighbours of the bodies that the program has changed, and ends the contacts that no longer apply.
@@ -106,7 +100,7 @@ impl<'a, D: Dim> World<'a, D> {
             self.unsettle(ends.bodies, partner);
             match self.classify(ends.shapes) {
                 Some(now) if now == (ends, partner) => {}
-                // A body has changed its type. The shapes go on touching, so there is no event.
+                // A body has changed its type or its mass. The shapes go on touching, so there is no event.
                 Some((ends, now)) if (now == Partner::Sensor) == (partner == Partner::Sensor) => {
                     self.remove_contact(index);
                     if let Some(contact) = self.add_contact(ends, now).and_then(|index| self.contacts.get_mut(index)) {

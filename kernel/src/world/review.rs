@@ -45,12 +45,13 @@ impl<D: Dim> World<'_, D> {
     /// lies wholly on the other side, as the next tile of a floor does, whose side it would otherwise catch on.
     #[inline(never)]
     fn is_at_seam(&self, contact: &Contact<D>) -> Option<bool> {
-        let tolerance = 0.2 * self.tuning.slop;
+        // A face that has sunk in at a slight tilt does rest on each tile. A ball would bump on the next one's edge.
+        let (tolerance, alike) = (0.2 * self.tuning.slop, if contact.count > 1 { 0.9995 } else { 0.999_999 });
         for (_, other) in self.contacts_of_shape(contact.ends.shapes[1]) {
             if other.partner == Partner::Dynamic
                 || other.active == 0
                 || other.ends.shapes[0] == contact.ends.shapes[0]
-                || other.normal.dot(contact.normal) > 0.999_999
+                || other.normal.dot(contact.normal) > alike
             {
                 continue;
             }

@@ -23,6 +23,7 @@ impl<D: Dim> World<'_, D> {
             self.predict_woken(predicted);
             self.regroup_if_needed();
             self.mute_ghost_contacts();
+            self.split_shared_masses();
             self.run_substeps();
             self.announce_changes();
             self.relax();

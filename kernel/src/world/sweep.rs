@@ -7,7 +7,7 @@ use crate::collide::convex::Sweep;
 use crate::collide::pair;
 use crate::dynamics::body::flag;
 use crate::dynamics::contact::{self, Ends, Partner};
-use crate::dynamics::{BodySlot, BodyType, Dim, two_mut};
+use crate::dynamics::{BodySlot, BodyType, Dim, Tuning, two_mut};
 use crate::math::{Pose, Rotation, Vector, max, min};
 
 /// What a body is swept against.
@@ -24,11 +24,12 @@ impl<D: Dim> BodySlot<D> {
     }
 
     #[inline(never)]
-    fn cut_short(&mut self, t: f32, gravity: &Gravity<D>, dt: f32) {
+    fn cut_short(&mut self, t: f32, gravity: &Gravity<D>, tuning: &Tuning) {
         self.shift = self.shift * t;
         // Gravity has not had the time that is lost, or each fast bounce would gain energy.
         if !self.flags.has(flag::CONSTRAINED) {
-            self.velocity.linear -= gravity.on(self) * (dt * (1.0 - t));
+            self.velocity.linear -= gravity.on(self) * (tuning.dt * (1.0 - t));
+            self.check_result(tuning);
         }
         self.redo_contacts();
         self.look_again();
@@ -133,10 +134,10 @@ impl<D: Dim> World<'_, D> {
             let (path, center) = (carrier.sweep_of(carrier.pose), rider.world_center() + rider.shift.linear * t);
             riding = path.at(1.0).to_world(path.at(t).to_local(center)) - center;
         }
-        rider.cut_short(t, &self.gravity, self.tuning.dt);
+        rider.cut_short(t, &self.gravity, &self.tuning);
         rider.shift.linear += rider.lock_translation.free_part(riding);
         if both {
-            carrier.cut_short(t, &self.gravity, self.tuning.dt);
+            carrier.cut_short(t, &self.gravity, &self.tuning);
         }
         Some(())
     }

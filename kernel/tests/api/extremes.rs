@@ -3,12 +3,16 @@
 use mote_physics::math::Vector;
 use mote_physics::*;
 
+use crate::snapshots::saved;
 use crate::support::*;
 
 in_both_dimensions!(
     the_floor_comes_first_when_contacts_overflow,
     a_body_with_no_room_waits_above_the_floor,
     a_body_that_goes_non_finite_is_disabled_alone,
+    a_joint_overflows_into_no_body_that_stands_still,
+    a_sweep_keeps_the_speed_limit,
+    a_scale_that_overflows_an_anchor_is_refused,
     coincident_bodies_part,
     a_million_times_the_mass_stays_above_the_floor,
 );
@@ -56,6 +60,43 @@ fn a_body_that_goes_non_finite_is_disabled_alone<D: TestDim>() {
     world.edit(wild).set_position(D::xy(5.0, 2.0)).unwrap();
     world.run(120);
     assert_near!(world.get(wild).position(), D::xy(5.0, 0.5), 0.005);
+}
+
+/// The post is static, or dynamic and disabled. The world must also restore after each step.
+fn a_joint_overflows_into_no_body_that_stands_still<D: TestDim>() {
+    for kind in [BodyType::Static, BodyType::Dynamic] {
+        let (mut world, mut twin) = (space::<D>(), space::<D>());
+        let post = world.add(plain(kind, D::ball(0.1), D::Vector::ZERO).mass(1e-3));
+        world.edit(post).apply_force(D::xy(3e38, 0.0)).unwrap();
+        world.step();
+        let [near, far] = [1.0, 2.0].map(|x| world.add(ball(x, 0.0, 0.1).mass(1e30)));
+        world.add_joint(Joint::fixed(post, near).anchor(D::xy(0.0, 1e19))).unwrap();
+        world.add_joint(Joint::revolute(near, far).anchor(D::xy(1e30, 0.0))).unwrap();
+        world.edit(far).set_angular_velocity(D::z(1e3)).unwrap();
+        for _ in 0..5 {
+            world.step();
+            assert_eq!((world.get(post).velocity(), world.get(post).angular_velocity()), (D::Vector::ZERO, D::z(0.0)));
+            assert_eq!(twin.restore(&saved(&world), &[]).map(drop), Ok(()));
+        }
+    }
+}
+
+/// A sweep takes back the gravity of the time that it cuts off, which here dwarfs the limit of 400.
+fn a_sweep_keeps_the_speed_limit<D: TestDim>() {
+    let mut world = world::<D>();
+    let [_, stone] = [floor(), ball(0.0, 3.0, 0.1).gravity_scale(1e6)].map(|body| world.add(body));
+    for speed in world.track(stone, 5, |body| body.velocity().length()) {
+        assert!(speed <= 400.01, "{speed}");
+    }
+}
+
+fn a_scale_that_overflows_an_anchor_is_refused<D: TestDim>() {
+    let mut world = space::<D>();
+    let [a, b] = [0.0, 2.0].map(|x| world.add(cube(x, 0.0)));
+    world.add_joint(Joint::fixed(a, b).anchor(D::xy(0.0, 1e36))).unwrap();
+    let before = saved(&world);
+    assert_eq!(world.rescale_body(a, D::Vector::splat(1e3)), Err(Error::NotFinite("scale")));
+    assert!(saved(&world) == before);
 }
 
 fn coincident_bodies_part<D: TestDim>() {

@@ -16,6 +16,7 @@ mod joints;
 mod level_data;
 mod levels;
 mod liquid;
+mod loads;
 mod numeric;
 mod query_cases;
 mod query_properties;

@@ -199,7 +199,11 @@ impl<D: LevelDim> Program<D> {
 
     fn check(&self, world: &World<'static, D>) {
         for body in world.bodies() {
-            assert!(body.position().is_finite() && body.velocity().is_finite() && body.angular_velocity().is_finite());
+            let (position, velocity, spin) = (body.position(), body.velocity(), body.angular_velocity());
+            assert!(
+                position.is_finite() && velocity.is_finite() && spin.is_finite(),
+                "{position:?} {velocity:?} {spin:?}"
+            );
             assert_near!(body.rotation().rotate(D::Vector::axis(0)).length(), 1.0, 1e-4);
             assert!(!body.is_asleep() || body.velocity() == D::Vector::ZERO);
             for other in
@@ -301,13 +305,13 @@ fn a_snapshot_without_its_cache_neither_repeats_nor_loses_an_event<D: LevelDim>(
 }
 
 fn hostile_numbers_leave_the_world_finite<D: LevelDim>() {
-    for seed in 60..90 {
+    let mut twin = sized(Settings::default(), ROOMY);
+    for seed in 60..60 + std::env::var("HOSTILE_PROGRAMS").map_or(30, |count| count.parse().unwrap()) {
         let (mut world, mut program) = (arena::<D>(ROOMY), Program { hostile: true, ..Program::new(seed) });
         let bystander = world.add(ball(900.0, 0.0, 0.5).gravity_scale(0.0).collides_with(0).velocity(D::xy(1.0, 0.0)));
-        for _ in 0..10 {
-            program.run(&mut world, 30);
+        for _ in 0..100 {
+            program.run(&mut world, 3);
             // A NaN anywhere in the stable part would be refused.
-            let mut twin = sized(Settings::default(), ROOMY);
             assert_eq!(twin.restore(&saved(&world), &program.geometry).map(drop), Ok(()), "seed {seed}");
         }
         assert_eq!(world.get(bystander).velocity(), D::xy(1.0, 0.0));

@@ -5,11 +5,13 @@
 
 use super::{Contact, Partner, flag};
 use crate::dynamics::friction::Friction;
-use crate::dynamics::{BodySlot, Dim, PUSH_SHARE, Tuning};
-use crate::math::{Inertia, Vector};
+use crate::dynamics::{BodySlot, Dim, PUSH_SHARE, Tuning, two_mut};
+use crate::math::Vector;
 
 /// Bodies turn as one while the second's speed in the first's frame, squared, is under this share of u².
 const SLIP_SHARE: f32 = 0.1;
+/// Radians in a step, beyond which a correction of second order would do harm.
+const MOST_TURN: f32 = 0.5;
 
 /// For how many substeps of travel the arm allows in substep `k`.
 ///
@@ -20,33 +22,35 @@ pub fn carried_substeps(k: f32) -> f32 {
 }
 
 impl<D: Dim> Contact<D> {
-    /// Sets `CARRIED`, and returns how `between`, the line between the centres, will be in the middle of the step.
+    /// Sets `CARRIED`. `between` is the line from the first centre of mass to the second.
     ///
-    /// Only a carried body's path is known beforehand: an impact may stop any other. One so slow that its contact may
-    /// not be placed again in the next step is left out.
+    /// Only such a body's path is known beforehand: an impact may stop any other. One so slow that its contact may not
+    /// be placed again in the next step is left out.
     #[inline(always)]
-    pub(super) fn note_carrying(
-        &mut self,
-        between: D::Vector,
-        [a, b]: [&BodySlot<D>; 2],
-        tuning: &Tuning,
-    ) -> D::Vector {
+    pub(super) fn note_carrying(&mut self, between: D::Vector, [a, b]: [&BodySlot<D>; 2], tuning: &Tuning) {
         let (u, slowest) = (b.velocity.linear - a.velocity.linear, tuning.stale_after * tuning.per_dt);
         let room = SLIP_SHARE * (u.length_squared() - slowest * slowest);
-        let carried = self.count != 0 && (u - D::spin(a.velocity.angular, between)).length_squared() < room;
+        let spin = a.velocity.angular;
+        let carried = (u - D::spin(spin, between)).length_squared() < room
+            && (spin * tuning.dt).length_squared() < MOST_TURN * MOST_TURN;
         self.flags.put(flag::CARRIED, carried);
-        if carried { between + u * (0.5 * tuning.dt) } else { between }
     }
 
-    /// Moves friction's first arm on by the travel of some `time`. The impulse that the substeps repeat moves with it,
-    /// or a free turntable would gain speed.
+    /// Moves the first body's arms on by the travel of some `time`.
+    ///
+    /// The impulse that the substeps repeat turns with the bodies, or a free turntable would gain speed. A moment from
+    /// the longer arm would keep the angular momentum too, but it would upset bodies that are wedged together.
     #[inline(always)]
     pub fn carry(&mut self, bodies: &mut [BodySlot<D>], time: f32) -> Option<()> {
-        let end = bodies.get(usize::from(self.ends.bodies[1]))?.initial.linear;
-        let a = bodies.get_mut(usize::from(self.ends.bodies[0]))?;
-        let moment = self.friction.lengthen((end - a.initial.linear) * time, self.normal);
+        let [a, b] = two_mut(bodies, self.ends.bodies[0].into(), self.ends.bodies[1].into())?;
+        let travel = (b.initial.linear - a.initial.linear) * time;
+        self.lever_gap += D::cross(travel, self.normal);
+        let load = self.points().fold(0.0, |load, point| load + point.impulse);
+        let impulse = self.friction.lengthen(travel, self.normal) + self.normal * load;
+        let change = D::spin(a.initial.angular * time, impulse);
+        b.velocity.linear += b.mobility.linear.mul_each(change);
         if self.partner == Partner::Dynamic {
-            a.velocity.angular -= a.mobility.angular.times(moment);
+            a.velocity.linear -= a.mobility.linear.mul_each(change);
         }
         Some(())
     }

@@ -11,13 +11,13 @@ pub use carry::carried_substeps;
 pub use place::Frame;
 
 use super::friction::Friction;
-use super::{Dim, Flags, Twist};
+use super::{BodySlot, Dim, Flags, Twist};
 use crate::math::{Space, Vector, is_positive};
 
 /// The end of a list of contacts.
 pub const NO_CONTACT: u32 = u32::MAX;
 
-/// What the second shape, which belongs to the more mobile body, has met.
+/// What the second shape, which belongs to the more mobile or lighter body, has met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Partner {
     Dynamic,
@@ -51,6 +51,18 @@ pub mod flag {
 pub struct Ends {
     pub bodies: [u16; 2],
     pub shapes: [u16; 2],
+}
+
+impl Ends {
+    /// With the more mobile body second, or else the lighter, or else the later shape. Contacts are listed by their
+    /// second shape, so a light body finds all that presses on it.
+    #[inline(always)]
+    pub fn sorted<D: Dim>(self, [a, b]: [&BodySlot<D>; 2]) -> Self {
+        let Self { bodies: [p, q], shapes: [first, second] } = self;
+        // Masses compare as their bits do.
+        let in_order = (a.kind, b.mass.to_bits(), first) < (b.kind, a.mass.to_bits(), second);
+        if in_order { self } else { Self { bodies: [q, p], shapes: [second, first] } }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -147,6 +159,11 @@ impl<D: Dim> Contact<D> {
             self.friction = self.friction.released();
             self.points.as_mut().iter_mut().for_each(|point| point.impulse *= ratio);
         }
+    }
+
+    pub fn scale_masses(&mut self, share: f32) {
+        self.friction.scale_masses(share);
+        self.points.as_mut().iter_mut().for_each(|point| point.mass *= share);
     }
 
     /// From the second body's centre of mass to a point.

@@ -27,7 +27,8 @@ impl<D: Dim> Contact<D> {
     #[inline(never)]
     pub fn place(&mut self, manifold: &Manifold<D>, frame: &Frame<D>, [a, b]: [&BodySlot<D>; 2], tuning: &Tuning) {
         let normal = frame.normal(manifold);
-        let lever_gap = D::cross(self.note_carrying(frame.between, [a, b], tuning), normal);
+        let lever_gap = D::cross(frame.between, normal);
+        self.note_carrying(frame.between, [a, b], tuning);
         let (first_yields, mobility) = (self.partner == Partner::Dynamic, [&a.mobility, &b.mobility]);
         let linear = (a.mobility.linear + b.mobility.linear).dot(normal.mul_each(normal));
         let immobile = 1e-5 / if first_yields { max(a.mass, b.mass) } else { b.mass };

@@ -170,7 +170,7 @@ impl<D: Dim> Constraint<D> {
     pub fn apply(&self, a: &mut BodySlot<D>, b: &mut BodySlot<D>, factor: f32, gain: bool) {
         #[inline(never)]
         fn push<D: Dim>(body: &mut BodySlot<D>, arm: &D::Vector, impulse: &Twist<D>, factor: f32, gain: bool) {
-            if body.is_dynamic() {
+            if body.yields() {
                 let Twist { linear, angular } = *impulse * factor;
                 let change = body.mobility.response(&Twist { linear, angular: D::cross(*arm, linear) + angular });
                 let velocity = if gain { &mut body.previous } else { &mut body.velocity };
@@ -186,8 +186,12 @@ impl<D: Dim> Constraint<D> {
     #[inline(always)]
     pub fn lend_couple(&self, a: &mut BodySlot<D>, b: &mut BodySlot<D>, sign: f32) {
         let couple = self.impulse.angular * (sign * (1.0 / SOFT.keep - 1.0));
-        a.velocity.angular -= a.mobility.angular.times(couple);
-        b.velocity.angular += b.mobility.angular.times(couple);
+        if a.yields() {
+            a.velocity.angular -= a.mobility.angular.times(couple);
+        }
+        if b.yields() {
+            b.velocity.angular += b.mobility.angular.times(couple);
+        }
     }
 
     /// Forgets all that the solver has left in it.

@@ -1,6 +1,5 @@
 //! Finding chains: runs of joints in which each shares a body with the next, and that body has no other joint.
 
-use crate::dynamics::body::flag as body_flag;
 use crate::dynamics::joint::{Kind, flag};
 use crate::dynamics::{Dim, NONE};
 use crate::world::World;
@@ -32,7 +31,7 @@ impl<D: Dim> World<'_, D> {
     #[inline(never)]
     fn next_link(&self, index: u16, side: bool) -> Option<(u16, bool)> {
         let body = self.joints.get(index)?.bodies[usize::from(side)];
-        self.body_at(body).filter(|body| body.is_dynamic() && !body.flags.has(body_flag::DISABLED))?;
+        self.body_at(body).filter(|body| body.yields())?;
         let mut others = self.joints_of(body).filter(|&(other, _)| other != index);
         let (other, joint) = others.next().filter(|_| others.next().is_none())?;
         let is_wheel = |index| self.holds_light_end(index, body) == Some(true);

@@ -208,7 +208,7 @@ impl<'a, D: Dim> World<'a, D> {
 
     /// The joints of a body, newest first, with their slots.
     #[inline(always)]
-    fn joints_of(&self, body: u16) -> impl Iterator<Item = (u16, &Constraint<D>)> {
+    pub(super) fn joints_of(&self, body: u16) -> impl Iterator<Item = (u16, &Constraint<D>)> {
         let mut next = self.body_at(body).map_or(NONE, |body| body.first_joint);
         core::iter::from_fn(move || {
             let joint = self.joints.get(next)?;

@@ -36,7 +36,7 @@ const CREEP: f32 = 0.04;
 
 #[inline(always)]
 fn takes_part<D: Dim>(body: &BodySlot<D>) -> bool {
-    body.is_dynamic() && body.flags.0 & (body_flag::AWAKE | body_flag::DISABLED) == body_flag::AWAKE
+    body.flags.0 & (body_flag::AWAKE | body_flag::YIELDS) == body_flag::AWAKE | body_flag::YIELDS
 }
 
 impl<D: Dim> JointStage<D> for Stage {

@@ -19,7 +19,7 @@ pub(super) use copy::copy_slots;
 use restore::Restorer;
 
 /// Raise this whenever a field of the cache, or its meaning, changes.
-const CACHE_LAYOUT: usize = 1;
+const CACHE_LAYOUT: usize = 2;
 
 /// The most words that a slot of each buffer takes, in 2D and in 3D.
 const WORDS: [[usize; 5]; 2] = [[48, 28, 36, 44, 16], [72, 36, 60, 64, 18]];

@@ -108,13 +108,8 @@ impl<'a, D: Dim> Restorer<'_, 'a, '_, D> {
         let shape = |body: usize, number| {
             Some(world.body(world.id_of(body as u16)).ok().and(world.shapes_of(body as u16).nth(number))?.0)
         };
-        let mut ends = Ends { bodies: [a as u16, b as u16], shapes: [shape(a, first)?, shape(b, second)?] };
-        // Between bodies of one type the shapes' slots decide the order, and those are new.
-        if world.body_at(ends.bodies[0])?.kind == world.body_at(ends.bodies[1])?.kind && ends.shapes[0] > ends.shapes[1]
-        {
-            ends.bodies.reverse();
-            ends.shapes.reverse();
-        }
+        let ends = Ends { bodies: [a as u16, b as u16], shapes: [shape(a, first)?, shape(b, second)?] };
+        let ends = ends.sorted([world.body_at(a as u16)?, world.body_at(b as u16)?]);
         let overlapping = if partner == Partner::Sensor { contact::flag::OVERLAPPING } else { 0 };
         let flags = Flags(contact::flag::ANNOUNCED | overlapping);
         let index = world.contacts.len;

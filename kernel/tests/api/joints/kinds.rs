@@ -62,7 +62,7 @@ fn a_small_ball_on_a_long_weld_does_not_sag<D: TestDim>() {
 
 /// The shelf yields by about F·h²/m.
 fn a_heavy_crate_comes_to_rest_on_a_light_shelf<D: TestDim>() {
-    for (kind, mass) in [("weld", 3.0), ("weld", 30.0), ("lift", 3.0), ("lift", 30.0), ("pivot", 3.0), ("pivot", 10.0)]
+    for (kind, mass) in [("weld", 3.0), ("weld", 30.0), ("lift", 3.0), ("lift", 30.0), ("pivot", 3.0), ("pivot", 30.0)]
     {
         let mut world = world::<D>();
         let (pin, shelf) = (pin(&mut world), Body::dynamic(D::cuboid(3.0, 0.1, 2.0)).mass(1.0).restitution(0.0));

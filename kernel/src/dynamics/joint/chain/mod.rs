@@ -109,7 +109,7 @@ fn amend<D: Dim>(joints: &mut (impl Slots<D> + ?Sized), bodies: &mut [BodySlot<D
         joint.total -= joint.impulse.linear * stride.count;
         let pull = joint.impulse.linear.length();
         let wobble = sqrt(joint.sway) * pull;
-        if stride.count > 1.0 || wobble <= STEADY_WOBBLE {
+        if stride.count > 1.0 || wobble <= STEADY_WOBBLE || wobble.is_nan() {
             continue;
         }
         let Some([a, b]) = joint.ends(bodies) else { continue };

@@ -117,7 +117,7 @@ pub fn out<D: Dim>(
             (joint.arms[near], anchor) = (q, joint.definition.anchors[far]);
             (index, after, is_last) = (joint.bodies[far], joint.neighbours[1], false);
         }
-        if body.is_dynamic() {
+        if body.yields() {
             body.velocity = body.velocity - body.mobility.response(&taken);
             mass += body.mass;
         } else {
@@ -206,7 +206,7 @@ pub(super) fn back<D: Dim>(
             joint.total += joint.impulse.linear * stride.count;
             (q, index, behind) = (joint.arms[near], joint.bodies[near], joint.neighbours[0]);
         }
-        if body.is_dynamic() {
+        if body.yields() {
             body.velocity = body.velocity + change;
             // A stride must be short against the link's turning, its wobble, and how far its force takes it.
             let spin = body.previous.angular.length_squared();

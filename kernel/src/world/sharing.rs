@@ -1,0 +1,93 @@
+//! Contact points that carry one load between them, as those under the legs of a table do.
+//!
+//! Solved in turn, the first such point takes a whole change of load, which seeps to the others only through their
+//! softness. Past the second point, that lag makes the springs ring for ever under a heavy body. So their masses are
+//! split (Tonge and others, 2012), and each takes a part of the change at once.
+
+use super::World;
+use crate::dynamics::contact::{Contact, Partner, flag};
+use crate::dynamics::{BodySlot, Dim};
+use crate::math::{Inertia, Vector, positive_part};
+
+/// Points that together would answer a push more than so many times over are cut back to it. At 2 some still ring.
+const MOST_ANSWERS: f32 = 1.6;
+
+impl<D: Dim> World<'_, D> {
+    /// For the contacts that were worked out in this step. Each one's share waits in its first point's `allowed`,
+    /// until all have seen the whole masses.
+    #[inline(never)]
+    pub(super) fn split_shared_masses(&mut self) {
+        let mut any = false;
+        for index in self.contacts.asleep..self.contacts.len {
+            if self.contacts.get(index).is_some_and(|contact| contact.flags.has(flag::FRESH) && contact.active != 0) {
+                let share = self.find_share(index);
+                any |= share.is_some();
+                if let Some(contact) = self.contacts.get_mut(index) {
+                    contact.points.as_mut()[0].allowed = share.unwrap_or(1.0);
+                }
+            }
+        }
+        if any {
+            self.contacts.each_active(|contact| {
+                if contact.flags.has(flag::FRESH) {
+                    contact.scale_masses(contact.points.as_ref()[0].allowed);
+                }
+            });
+        }
+    }
+
+    /// Whether a contact's first body hardly yields to `second`.
+    #[inline(always)]
+    fn is_firm(&self, contact: &Contact<D>, second: &BodySlot<D>) -> bool {
+        contact.partner != Partner::Dynamic
+            || self.body_at(contact.ends.bodies[0]).is_some_and(|first| first.mass > 2.0 * second.mass)
+    }
+
+    /// A unit impulse in the middle of a contact opens each point of its second body at some speed K, which that point
+    /// would answer with the impulse m·K. The points that count are those with the same first body, or with any firm
+    /// one if that is firm too.
+    #[inline(always)]
+    fn find_share(&mut self, index: usize) -> Option<f32> {
+        let contact = self.contacts.get(index)?;
+        let [first, second] = contact.ends.bodies;
+        let (a, b) = (self.body_at(first)?, self.body_at(second)?);
+        let firm = self.is_firm(contact, b);
+        let is_simple =
+            |body: &BodySlot<D>| self.shape_at(body.first_shape).is_some_and(|s| s.next == crate::dynamics::NONE);
+        if contact.active <= 2 && !firm && !contact.flags.has(flag::SHARED) && is_simple(a) && is_simple(b) {
+            return None;
+        }
+
+        let lever = contact.points().fold(D::Angular::ZERO, |sum, point| sum + point.lever) / f32::from(contact.count);
+        let (speed_a, spin_a) =
+            (a.mobility.linear.mul_each(contact.normal), a.mobility.angular.times(lever + contact.lever_gap));
+        let (speed_b, spin_b) = (b.mobility.linear.mul_each(contact.normal), b.mobility.angular.times(lever));
+        let (mut answers, mut count, mut load, mut apart) = (0.0, 0, 0, false);
+        for (shape, _) in self.shapes_of(second) {
+            for (_, other) in self.contacts_of_shape(shape) {
+                let (mut common, mut spin) = (speed_b.dot(other.normal), spin_b);
+                if other.ends.bodies[0] == first {
+                    common += speed_a.dot(other.normal) + spin_a.dot(other.lever_gap);
+                    spin += spin_a;
+                } else if !firm || !self.is_firm(other, b) {
+                    continue;
+                } else if other.partner == Partner::Dynamic {
+                    // Bodies that can rock against each other ring sooner.
+                    (common, spin, apart) = (2.0 * common, spin * 2.0, true);
+                }
+                for point in other.points().take(other.active.into()).filter(|p| p.separation < self.tuning.slop) {
+                    answers += point.mass * positive_part(common + spin.dot(point.lever));
+                    count += 1;
+                    load |= point.impulse.to_bits();
+                }
+            }
+        }
+        // With no load it is an impact, which whole masses stop sooner.
+        (count > 2 && load != 0 && answers > MOST_ANSWERS).then_some(())?;
+        // A contact that is kept has its mass split already, so they must all be worked out together.
+        if apart {
+            self.body_at_mut(second)?.redo_contacts();
+        }
+        Some(MOST_ANSWERS / answers)
+    }
+}
