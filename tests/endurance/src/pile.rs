@@ -1,6 +1,7 @@
 //! A million steps of a pile in a square drum, which turns and rests by turns.
 //!
-//! While the drum rests nothing does work on the pile, so its energy must not rise.
+//! While the drum rests nothing does work on the pile, so its energy must not rise. Nor may the turning pump
+//! energy into the contacts, where it would lie hidden as overlap.
 
 use mote_physics::math::Vector;
 use mote_physics::{Body, BodyId, BodyRef, BodyType, Part, Settings, Storage, World};
@@ -18,12 +19,14 @@ const DEPTH: f32 = 1.4;
 const GRAVITY: f32 = 9.81;
 /// The default slop. Bodies that are pushed out of an overlap may rise by so much.
 const ALLOWED_RISE: f32 = 0.005;
+/// Four slops, after a rest. Blows leave bodies wedged by about half of that.
+const ALLOWED_OVERLAP: f32 = 0.02;
 
 pub fn run<D: Kit>() -> Result {
     let mut storage = Storage::<D, { BODIES + 1 }, 128, { BODIES + 7 }, 0, 128>::EMPTY;
     let mut world = World::new(&mut storage, Settings::DEFAULT)?;
     let drum = build(&mut world)?;
-    let (mut rise, mut heads, mut events) = (0.0_f32, Vec::new(), 0_u64);
+    let (mut rise, mut overlap, mut heads, mut events) = (0.0_f32, 0.0_f32, Vec::new(), 0_u64);
     for round in 0..ROUNDS {
         // Sleep would hide a slow gain, and no sleep a fault of waking.
         world.set_settings(Settings::DEFAULT.sleep(round % 2 == 0))?;
@@ -39,6 +42,7 @@ pub fn run<D: Kit>() -> Result {
             }
         }
         heads.push(head(&world));
+        overlap = overlap.max(world.deepest_overlap());
     }
 
     let mean = |heads: &[f32]| heads.iter().sum::<f32>() / heads.len() as f32;
@@ -46,7 +50,8 @@ pub fn run<D: Kit>() -> Result {
     println!("{}D: {} steps of {BODIES} bodies, {events} events; no NaN, none escaped", D::NUMBER, 2 * SPELL * ROUNDS);
     println!("    energy as a height: rose by at most {:.2} mm in any of {ROUNDS} rests", 1e3 * rise);
     println!("    after a rest: {first:.3} m in the first tenth of the run, {last:.3} m in the last");
-    if rise > ALLOWED_RISE { Err("the pile gained energy".into()) } else { Ok(()) }
+    println!("    deepest overlap after any rest: {:.1} mm", 1e3 * overlap);
+    if rise > ALLOWED_RISE || overlap > ALLOWED_OVERLAP { Err("the pile gained energy".into()) } else { Ok(()) }
 }
 
 fn build<D: Kit>(world: &mut World<'_, D>) -> Result<BodyId> {

@@ -8,37 +8,54 @@ use mote_physics::{Body, BodySlot, Buffer, Buffers, ContactSlot, EventSlot, Join
 use crate::Result;
 use crate::space::Kit;
 
+const SIZES: [usize; 2] = [1_000, 10_000];
 const LAYERS: usize = 10;
 const SPACING: f32 = 0.65;
 const STEPS: u32 = 120;
-/// The quickest counts, as other programs can only slow a run.
-const TRIES: usize = 3;
+/// The two sizes take turns so many times. A step is the same work in each, and other programs can only slow it, so
+/// each step counts with its quickest time.
+const TRIES: usize = 7;
 
 struct Cost {
-    /// Of the processor, to add the bodies and to run all steps.
-    seconds: f64,
+    /// Of the processor, to add the bodies and then for each step.
+    seconds: Vec<f64>,
     /// Of the world and of the least store that serves it. It uses no other memory but the stack.
     bytes: usize,
     contacts: usize,
 }
 
 pub fn run<D: Kit>() -> Result {
-    let least = |bodies| -> Result<Cost> {
-        let mut costs = (0..TRIES).map(|_| measure::<D>(bodies)).collect::<Result<Vec<_>>>()?;
-        costs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-        let Cost { seconds, bytes, contacts } = costs[0];
-        let each = 1e3 * seconds / f64::from(STEPS);
+    let mut costs = [measure::<D>(SIZES[0])?, measure::<D>(SIZES[1])?];
+    for _ in 1..TRIES {
+        for (cost, bodies) in costs.iter_mut().zip(SIZES) {
+            let again = measure::<D>(bodies)?.seconds;
+            cost.seconds.iter_mut().zip(again).for_each(|(least, seconds)| *least = least.min(seconds));
+        }
+    }
+    let total = |cost: &Cost| cost.seconds.iter().sum::<f64>();
+    for (cost @ Cost { bytes, contacts, .. }, bodies) in costs.iter().zip(SIZES) {
+        let each = 1e3 * total(cost) / f64::from(STEPS);
         println!("{}D, {bodies} bodies: {each:.2} ms a step, {bytes} bytes, {contacts} contacts", D::NUMBER);
-        Ok(costs.swap_remove(0))
-    };
-    let (few, many) = (least(1_000)?, least(10_000)?);
-    let (time, memory) = (many.seconds / few.seconds, many.bytes as f64 / few.bytes as f64);
+    }
+    let [few, many] = &costs;
+    let (time, memory) = (total(many) / total(few), many.bytes as f64 / few.bytes as f64);
     println!("    {time:.1} times the time, {memory:.1} times the memory");
     if time > 15.0 || memory > 12.0 {
         Err("the limits are 15 times the time and 12 times the memory".into())
     } else {
         Ok(())
     }
+}
+
+fn timed(work: impl FnOnce() -> Result) -> Result<f64> {
+    let started = ThreadTime::now();
+    work().map(|()| started.elapsed().as_secs_f64())
+}
+
+fn step<D: Kit>(world: &mut World<'_, D>) -> Result {
+    let report = world.step();
+    while world.next_event().is_some() {}
+    if report.is_clean() { Ok(()) } else { Err(format!("a step reported {report:?}").into()) }
 }
 
 fn measure<D: Kit>(count: usize) -> Result<Cost> {
@@ -49,16 +66,10 @@ fn measure<D: Kit>(count: usize) -> Result<Cost> {
     let buffers = Buffers::new(&mut bodies, &mut shapes, &mut contacts, &mut [], &mut events);
     let mut world = World::from_buffers(buffers, Settings::<D>::DEFAULT.sleep(false))?;
 
-    let started = ThreadTime::now();
-    build(&mut world, count)?;
+    let mut seconds = vec![timed(|| build(&mut world, count))?];
     for _ in 0..STEPS {
-        let report = world.step();
-        if !report.is_clean() {
-            return Err(format!("a step reported {report:?}").into());
-        }
-        while world.next_event().is_some() {}
+        seconds.push(timed(|| step(&mut world))?);
     }
-    let seconds = started.elapsed().as_secs_f64();
 
     let slots = [
         (Buffer::Bodies, size_of::<BodySlot<D>>()),
