@@ -172,11 +172,16 @@ impl<D: Dim> BodySlot<D> {
 
     #[inline(never)]
     fn turned_center(&self, rotation: D::Rotation) -> D::Vector {
-        rotation.rotate(self.center)
+        rotation.rotate_compactly(self.center)
+    }
+
+    #[inline(never)]
+    pub(crate) fn world_center(&self) -> D::Vector {
+        self.world_center_inlined()
     }
 
     #[inline(always)]
-    pub(crate) fn world_center(&self) -> D::Vector {
+    pub(crate) fn world_center_inlined(&self) -> D::Vector {
         let position = self.pose.position;
         if self.flags.has(flag::OFF_CENTER) { position + self.turned_center(self.pose.rotation) } else { position }
     }
@@ -314,7 +319,8 @@ impl<D: Dim> BodySlot<D> {
     }
 
     #[cold]
-    fn mend_result(&mut self, tuning: &Tuning) {
+    #[inline(never)]
+    pub(crate) fn mend_result(&mut self, tuning: &Tuning) {
         if self.flags.has(flag::HELD) {
             (self.velocity, self.shift) = (Twist::ZERO, Twist::ZERO);
             self.update_mobility();

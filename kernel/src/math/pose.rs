@@ -32,7 +32,7 @@ impl<D: Space> Pose<D> {
     /// Takes a point from this frame to the outer one.
     #[inline(always)]
     pub fn to_world(&self, point: D::Vector) -> D::Vector {
-        self.position + self.rotation.rotate(point)
+        self.position + self.rotation.rotate_compactly(point)
     }
 
     /// Takes a point from the outer frame to this one.

@@ -49,6 +49,13 @@ pub trait Rotation: Sealed + Copy + Debug + PartialEq + Send + Sync + 'static + 
     #[doc(hidden)]
     fn rotate_extents(self, half: Self::Vector) -> Self::Vector;
 
+    /// `rotate`, for code in which size matters more than speed.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn rotate_compactly(self, v: Self::Vector) -> Self::Vector {
+        self.rotate(v)
+    }
+
     /// Turns a vector back.
     #[inline(always)]
     fn unrotate(self, v: Self::Vector) -> Self::Vector {
@@ -297,6 +304,17 @@ impl Rotation for Quat {
     #[inline(always)]
     fn rotate(self, v: Vec3) -> Vec3 {
         self * v
+    }
+
+    #[inline(never)]
+    fn rotate_compactly(self, v: Vec3) -> Vec3 {
+        self * v
+    }
+
+    // A hundred bytes at each of many calls, few of which are hot.
+    #[inline(never)]
+    fn unrotate(self, v: Vec3) -> Vec3 {
+        self.inverse() * v
     }
 
     #[inline(always)]

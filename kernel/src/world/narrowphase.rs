@@ -33,9 +33,12 @@ impl<'w, 'a, D: Dim> Couple<'w, 'a, D> {
     #[inline(always)]
     fn placement(&self) -> (Pose<D>, Frame<D>) {
         let [a, b] = self.bodies;
-        let (first, center) = (self.parts[0].pose_at(&a.pose), b.world_center());
-        let frame =
-            Frame { rotation: first.rotation, origin: first.position - center, between: center - a.world_center() };
+        let (first, center) = (self.parts[0].pose_at(&a.pose), b.world_center_inlined());
+        let frame = Frame {
+            rotation: first.rotation,
+            origin: first.position - center,
+            between: center - a.world_center_inlined(),
+        };
         (first.relative(&self.parts[1].pose_at(&b.pose)), frame)
     }
 
@@ -49,17 +52,17 @@ impl<'w, 'a, D: Dim> Couple<'w, 'a, D> {
     /// Whether a one-way shape lets the other through, given the normal out of the first.
     #[inline(never)]
     pub fn is_from_behind(&self, normal: D::Vector) -> bool {
-        let behind = |i: usize, normal: D::Vector| {
-            let side =
-                self.parts.get(i).zip(self.bodies.get(i)).and_then(|(part, body)| part.blocking_side(&body.pose));
-            side.is_some_and(|side| side.dot(normal) <= ONE_WAY_COSINE)
-        };
-        behind(0, normal) || behind(1, -normal)
+        #[inline(never)]
+        fn lets_through<D: Dim>(part: &Attached<D>, body: &BodySlot<D>, normal: D::Vector) -> bool {
+            part.blocking_side(&body.pose).is_some_and(|side| side.dot(normal) <= ONE_WAY_COSINE)
+        }
+        lets_through(self.parts[0], self.bodies[0], normal) || lets_through(self.parts[1], self.bodies[1], -normal)
     }
 }
 
 impl<'a, D: Dim> World<'a, D> {
-    #[inline(always)]
+    /// Hot code calls `Couple::of`, which is inlined.
+    #[inline(never)]
     pub(super) fn couple(&self, ends: Ends) -> Option<Couple<'_, 'a, D>> {
         Couple::of(self.bodies, self.shapes, ends)
     }
@@ -178,7 +181,7 @@ impl<'a, D: Dim> World<'a, D> {
     /// Makes, updates or ends the contact of two shapes, which is at `existing` if they have one.
     #[inline(never)]
     fn collide(&mut self, ends: Ends, partner: Partner, existing: Option<usize>) -> Option<()> {
-        let couple = self.couple(ends)?;
+        let couple = Couple::of(self.bodies, self.shapes, ends)?;
         let (b_in_a, frame) = couple.placement();
         if partner == Partner::Sensor {
             return self.sense(ends, &b_in_a, existing);

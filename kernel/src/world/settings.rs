@@ -21,7 +21,7 @@ pub enum Mix {
 }
 
 impl Mix {
-    #[inline]
+    #[inline(never)]
     pub(super) fn of(self, a: f32, b: f32) -> f32 {
         match self {
             Self::Mean => 0.5 * (a + b),

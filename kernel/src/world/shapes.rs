@@ -77,7 +77,7 @@ impl<'a, D: Dim> Attached<'a, D> {
     /// The side that it blocks, in the world's frame.
     #[inline(always)]
     pub fn blocking_side(&self, body: &Pose<D>) -> Option<D::Vector> {
-        self.is_one_way.then(|| body.rotation.rotate(self.one_way))
+        self.is_one_way.then(|| body.rotation.rotate_compactly(self.one_way))
     }
 
     /// The part, stretched along its body's axes.

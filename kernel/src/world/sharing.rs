@@ -6,8 +6,8 @@
 
 use super::World;
 use crate::dynamics::contact::{Contact, Partner, flag};
-use crate::dynamics::{BodySlot, Dim};
-use crate::math::{Inertia, Vector, positive_part};
+use crate::dynamics::{BodySlot, Dim, NONE};
+use crate::math::{Inertia, Vector, keep_rolled, positive_part};
 
 /// Points that together would answer a push more than so many times over are cut back to it. At 2 some still ring.
 const MOST_ANSWERS: f32 = 1.6;
@@ -52,11 +52,8 @@ impl<D: Dim> World<'_, D> {
         let [first, second] = contact.ends.bodies;
         let (a, b) = (self.body_at(first)?, self.body_at(second)?);
         let firm = self.is_firm(contact, b);
-        let is_simple =
-            |body: &BodySlot<D>| self.shape_at(body.first_shape).is_some_and(|s| s.next == crate::dynamics::NONE);
-        if contact.active <= 2 && !firm && !contact.flags.has(flag::SHARED) && is_simple(a) && is_simple(b) {
-            return None;
-        }
+        let has_parts = |body: &BodySlot<D>| self.shape_at(body.first_shape).is_some_and(|shape| shape.next != NONE);
+        (contact.active > 2 || firm || contact.flags.has(flag::SHARED) || has_parts(a) || has_parts(b)).then_some(())?;
 
         let lever = contact.points().fold(D::Angular::ZERO, |sum, point| sum + point.lever) / f32::from(contact.count);
         let (speed_a, spin_a) =
@@ -64,7 +61,7 @@ impl<D: Dim> World<'_, D> {
         let (speed_b, spin_b) = (b.mobility.linear.mul_each(contact.normal), b.mobility.angular.times(lever));
         let (mut answers, mut count, mut load, mut apart) = (0.0, 0, 0, false);
         for (shape, _) in self.shapes_of(second) {
-            for (_, other) in self.contacts_of_shape(shape) {
+            for (_, other) in self.contacts_of_shape(shape).filter(|(_, other)| other.active != 0) {
                 let (mut common, mut spin) = (speed_b.dot(other.normal), spin_b);
                 if other.ends.bodies[0] == first {
                     common += speed_a.dot(other.normal) + spin_a.dot(other.lever_gap);
@@ -75,10 +72,13 @@ impl<D: Dim> World<'_, D> {
                     // Bodies that can rock against each other ring sooner.
                     (common, spin, apart) = (2.0 * common, spin * 2.0, true);
                 }
-                for point in other.points().take(other.active.into()).filter(|p| p.separation < self.tuning.slop) {
-                    answers += point.mass * positive_part(common + spin.dot(point.lever));
-                    count += 1;
-                    load |= point.impulse.to_bits();
+                for point in other.points() {
+                    keep_rolled();
+                    if point.separation < self.tuning.slop {
+                        answers += point.mass * positive_part(common + spin.dot(point.lever));
+                        count += 1;
+                        load |= point.impulse.to_bits();
+                    }
                 }
             }
         }

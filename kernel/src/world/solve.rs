@@ -127,7 +127,7 @@ impl<D: Dim> World<'_, D> {
             self.contacts.each_active(|contact| {
                 let bounced = |index| bodies.get(usize::from(index)).is_some_and(|body| body.flags.has(flag::BOUNCED));
                 if contact.ends.bodies.into_iter().any(bounced) {
-                    rough |= contact.iterate(bodies, tuning);
+                    rough |= contact.iterate(bodies, tuning, 0.0);
                 }
             });
             if !rough {

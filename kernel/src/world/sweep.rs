@@ -29,7 +29,7 @@ impl<D: Dim> BodySlot<D> {
         // Gravity has not had the time that is lost, or each fast bounce would gain energy.
         if !self.flags.has(flag::CONSTRAINED) {
             self.velocity.linear -= gravity.on(self) * (tuning.dt * (1.0 - t));
-            self.check_result(tuning);
+            self.mend_result(tuning);
         }
         self.redo_contacts();
         self.look_again();

@@ -141,7 +141,7 @@ fn to_ball<D: CollideDim>(a: &Convex<D>, center: D::Vector, radius: f32) -> Sepa
     Separation { normal, distance: distance - radius, point: center - normal * distance }
 }
 
-#[inline]
+#[inline(never)]
 fn from_ball<D: CollideDim>(radius: f32, b: &Convex<D>, b_in_a: &Pose<D>) -> Separation<D> {
     let (normal, distance) = point::nearest(b, b_in_a.rotation.unrotate(-b_in_a.position));
     let normal = -b_in_a.rotation.rotate(normal);

@@ -19,7 +19,7 @@ impl<D: Space> Sweep<D> {
     #[inline(never)]
     pub fn at(&self, t: f32) -> Pose<D> {
         let turn = D::Rotation::from_angular(self.turn * t);
-        let position = self.pivot + self.translation * t + turn.rotate(self.start.position - self.pivot);
+        let position = self.pivot + self.translation * t + turn.rotate_compactly(self.start.position - self.pivot);
         Pose { position, rotation: turn * self.start.rotation }
     }
 }

@@ -3,9 +3,9 @@
 //! With levers that hold for a step, the crate would follow the tangent and slip outwards by ½ (ω·dt)² r in each, which
 //! friction never takes back. So the first body's arm grows with the distance u·t that the second has come.
 
-use super::{Contact, Partner, flag};
+use super::{Contact, flag};
 use crate::dynamics::friction::Friction;
-use crate::dynamics::{BodySlot, Dim, PUSH_SHARE, Tuning, two_mut};
+use crate::dynamics::{BodySlot, Dim, PUSH_SHARE, Tuning};
 use crate::math::Vector;
 
 /// Bodies turn as one while the second's speed in the first's frame, squared, is under this share of u².
@@ -42,16 +42,17 @@ impl<D: Dim> Contact<D> {
     /// the longer arm would keep the angular momentum too, but it would upset bodies that are wedged together.
     #[inline(always)]
     pub fn carry(&mut self, bodies: &mut [BodySlot<D>], time: f32) -> Option<()> {
-        let [a, b] = two_mut(bodies, self.ends.bodies[0].into(), self.ends.bodies[1].into())?;
+        let [first, second] = self.ends.bodies.map(usize::from);
+        let (a, b) = (bodies.get(first)?, bodies.get(second)?);
         let travel = (b.initial.linear - a.initial.linear) * time;
         self.lever_gap += D::cross(travel, self.normal);
         let load = self.points().fold(0.0, |load, point| load + point.impulse);
         let impulse = self.friction.lengthen(travel, self.normal) + self.normal * load;
         let change = D::spin(a.initial.angular * time, impulse);
+        let b = bodies.get_mut(second)?;
         b.velocity.linear += b.mobility.linear.mul_each(change);
-        if self.partner == Partner::Dynamic {
-            a.velocity.linear -= a.mobility.linear.mul_each(change);
-        }
+        let a = bodies.get_mut(first).filter(|a| a.yields())?;
+        a.velocity.linear -= a.mobility.linear.mul_each(change);
         Some(())
     }
 }

@@ -143,29 +143,31 @@ impl<D: Dim> Contact<D> {
     #[inline(never)]
     pub fn absorb_impact(&mut self, bodies: &mut [BodySlot<D>], tuning: &Tuning) {
         let before = self.total_impulse();
-        self.converge(bodies, tuning);
+        self.converge(bodies, tuning, 0.0);
         let limit = self.friction_coefficient * (self.total_impulse() - before);
         if is_positive(limit) {
-            self.with_bodies(bodies, |contact, pair, _| {
-                contact.friction.released().solve(pair, contact.normal, limit);
-                true
-            });
-            self.converge(bodies, tuning);
+            self.converge(bodies, tuning, limit);
         }
     }
 
-    fn converge(&mut self, bodies: &mut [BodySlot<D>], tuning: &Tuning) {
-        (0..IMPACT_PASSES).all(|_| self.iterate(bodies, tuning) && self.active > 1);
+    #[inline(never)]
+    fn converge(&mut self, bodies: &mut [BodySlot<D>], tuning: &Tuning, mut friction: f32) {
+        (0..IMPACT_PASSES).all(|_| self.iterate(bodies, tuning, core::mem::take(&mut friction)) && self.active > 1);
     }
 
-    /// One more rigid pass, toward the speeds that `relax` or `aim_bounce` set. Returns whether more are needed.
+    /// One more rigid pass, toward the speeds that `relax` or `aim_bounce` set, after an impulse of up to `friction`
+    /// against sliding. Returns whether more passes are needed.
     #[inline(never)]
-    pub fn iterate(&mut self, bodies: &mut [BodySlot<D>], tuning: &Tuning) -> bool {
+    pub fn iterate(&mut self, bodies: &mut [BodySlot<D>], tuning: &Tuning, friction: f32) -> bool {
         let mut rough = false;
         self.with_bodies(bodies, |contact, pair, _| {
+            if is_positive(friction) {
+                contact.friction.released().solve(pair, contact.normal, friction);
+            }
             contact.solve_points(pair, |point, speed| {
                 rigid_change(point, speed).inspect(|change| rough |= change.abs() > point.mass * tuning.rough_speed)
-            })
+            });
+            true
         });
         rough
     }

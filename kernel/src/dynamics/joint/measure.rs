@@ -27,7 +27,7 @@ impl<D: Dim> Placement<D> {
             (rotation * joint.frames[side], rotation.rotate(joint.anchors[side] - body.center))
         }
         let ((frame_a, arm_a), (frame_b, arm_b)) = (end(definition, false, a, scale), end(definition, true, b, scale));
-        let between = b.world_center() - a.world_center() + (b.shift.linear - a.shift.linear) * scale;
+        let between = b.world_center_inlined() - a.world_center_inlined() + (b.shift.linear - a.shift.linear) * scale;
         Self { frames: [frame_a, frame_b], arms: [arm_a, arm_b], offset: between + (arm_b - arm_a) }
     }
 

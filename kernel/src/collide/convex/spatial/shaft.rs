@@ -82,7 +82,7 @@ fn segment_and_box(center: Vec3, along: Vec3, reach: f32, half: Vec3) -> (Vec3, 
 }
 
 /// The rate at which a point's squared distance from the box grows as it moves along.
-#[inline(always)]
+#[inline(never)]
 fn slope(point: Vec3, along: Vec3, half: Vec3) -> f32 {
     // v + |v| is twice the positive part, exactly, and needs no comparison.
     let twice_positive = |v: f32| v + v.abs();

@@ -124,7 +124,7 @@ pub fn out<D: Dim>(
             walls += 1;
         }
 
-        let (center, mobility) = (body.world_center() + moved.linear, &body.mobility);
+        let (center, mobility) = (body.world_center_inlined() + moved.linear, &body.mobility);
         let (mut course, mut next) = (stride.course(body, moved.angular), D::mobility_at(mobility, q));
         let scale = D::trace(&next);
         if let Some(joint) = joints.joint_mut(behind) {
