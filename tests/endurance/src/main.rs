@@ -3,6 +3,7 @@
 mod pile;
 mod scaling;
 mod space;
+mod stacks;
 
 use std::process::ExitCode;
 
@@ -16,8 +17,9 @@ fn main() -> ExitCode {
     let results = match arguments.join(" ").as_str() {
         "pile" => [pile::run::<D2>(), pile::run::<D3>()],
         "scaling" => [scaling::run::<D2>(), scaling::run::<D3>()],
+        "stacks" => [stacks::run::<D2>(), stacks::run::<D3>()],
         _ => {
-            eprintln!("usage: mote-endurance pile|scaling");
+            eprintln!("usage: mote-endurance pile|scaling|stacks");
             return ExitCode::from(2);
         }
     };

@@ -6,7 +6,12 @@ const EXTREMES: [f32; 10] = [0.0, -0.0, 1e-42, 1e-20, -1.0, 1e9, 1e30, f32::MAX,
 /// What to do, where, and with which value.
 pub type Edit = [u8; 7];
 
-/// Of a world or a character. Most edits are of whole words, which leaves the words after them readable.
+/// Of the first packed snapshot in some bytes, with its checksum.
+pub fn len(bytes: &[u8]) -> usize {
+    word_at(bytes, 16).unwrap() as usize + 8
+}
+
+/// Of a world, a character or a player. Most edits are of whole words, which leaves the words after them readable.
 pub fn packed(snapshot: &[u8], edits: &[Edit]) -> Vec<u8> {
     let [middle, end] = [12, 16].map(|at| word_at(snapshot, at).unwrap() as usize);
     let mut parts = [unpack(&snapshot[HEADER..middle]), unpack(&snapshot[middle..end])];

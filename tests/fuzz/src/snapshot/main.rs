@@ -5,6 +5,7 @@
 #![no_main]
 
 mod forge;
+mod run;
 mod sample;
 
 use std::sync::LazyLock;
@@ -26,7 +27,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         0 => liquid(edits),
         1 => character(&FLAT, edits),
         2 => character(&SOLID, edits),
-        3..10 => world(&FLAT, moment, edits),
+        3 => run::resume(edits),
+        4..10 => world(&FLAT, moment, edits),
         _ => world(&SOLID, moment, edits),
     }
 });
