@@ -166,15 +166,6 @@ impl<'b> Wire<'b> {
         *vector = V::from_fn(|i| self.entry(vector.get(i)));
     }
 
-    /// For the solver's rows, which hostile sizes overflow. A step copes with that, so a snapshot must too.
-    pub fn unchecked<V: Vector>(&mut self, vector: &mut V) {
-        *vector = V::from_fn(|i| {
-            let mut bits = vector.get(i).to_bits();
-            self.word(&mut bits);
-            f32::from_bits(bits)
-        });
-    }
-
     /// A finite number, by value.
     pub fn entry(&mut self, mut value: f32) -> f32 {
         self.number(&mut value);

@@ -109,7 +109,7 @@ impl Friction<D2> for Friction2 {
     }
 
     fn transfer(&mut self, cache: &mut Wire) {
-        self.levers.iter_mut().chain([&mut self.mass, &mut self.impulse]).for_each(|value| cache.unchecked(value));
+        self.levers.iter_mut().chain([&mut self.mass, &mut self.impulse]).for_each(|value| cache.finite(value));
     }
 }
 
@@ -217,9 +217,9 @@ impl Friction<D3> for Friction3 {
     }
 
     fn transfer(&mut self, cache: &mut Wire) {
-        self.arms.iter_mut().chain([&mut self.impulse]).for_each(|vector| cache.unchecked(vector));
+        self.arms.iter_mut().chain([&mut self.impulse]).for_each(|vector| cache.finite(vector));
         for value in [&mut self.mass, &mut self.radius, &mut self.twist_mass, &mut self.twist_impulse] {
-            cache.unchecked(value);
+            cache.finite(value);
         }
     }
 }

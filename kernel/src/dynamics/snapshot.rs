@@ -85,14 +85,14 @@ impl<D: Dim> Contact<D> {
         self.count = cache.count(self.count.into(), D::MAX_POINTS) as u8;
         self.active = cache.count(self.active.into(), self.count.into()) as u8;
         cache.byte(&mut self.flags.0);
-        cache.unchecked(&mut self.normal);
-        cache.unchecked(&mut self.lever_gap);
+        cache.finite(&mut self.normal);
+        cache.finite(&mut self.lever_gap);
         cache.size(&mut self.friction_coefficient);
         self.friction.transfer(cache);
         for point in self.points.as_mut().iter_mut().take(self.count.into()) {
-            cache.unchecked(&mut point.lever);
+            cache.finite(&mut point.lever);
             for value in [&mut point.mass, &mut point.impulse, &mut point.total, &mut point.separation] {
-                cache.unchecked(value);
+                cache.number(value);
             }
         }
     }

@@ -11,6 +11,7 @@ in_both_dimensions!(
     geometry_must_be_the_same,
     a_store_must_be_large_enough,
     forged_bytes_never_hang_a_world,
+    a_forged_contact_lets_no_overflow_into_the_ground,
     a_sleeping_stack_sleeps_on_without_the_cache,
     a_character_comes_back_with_its_options,
 );
@@ -104,6 +105,19 @@ fn forged_bytes_never_hang_a_world<D: LevelDim>() {
         }
     }
     assert!(accepted > 100);
+}
+
+/// One byte of the cache says that the floor does not yield, and 0 says that it does.
+fn a_forged_contact_lets_no_overflow_into_the_ground<D: LevelDim>() {
+    let (mut world, [ground, feather]) = scene([floor::<D>(), cube(0.0, 0.5).mass(1e-3)]);
+    world.run(5);
+    let good = saved(&world);
+    for i in u32::from_le_bytes(good[12..16].try_into().unwrap()) as usize..good.len() - 8 {
+        world.restore(&sealed([&good[..i], &[0], &good[i + 1..]].concat()), &[]).unwrap();
+        world.edit(feather).apply_force(D::xy(0.0, -3e38)).unwrap();
+        world.step();
+        assert_eq!(world.get(ground).velocity(), D::Vector::ZERO, "byte {i}");
+    }
 }
 
 fn a_sleeping_stack_sleeps_on_without_the_cache<D: LevelDim>() {

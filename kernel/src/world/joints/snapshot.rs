@@ -65,11 +65,10 @@ impl<D: Dim> Constraint<D> {
         self.winding.turns = turns as i32;
         stable.finite(&mut self.winding.rest);
 
-        cache.unchecked(&mut self.impulse.linear);
-        cache.unchecked(&mut self.impulse.angular);
-        self.arms.iter_mut().for_each(|arm| cache.unchecked(arm));
-        cache.unchecked(&mut self.total);
-        cache.unchecked(&mut self.effort);
+        self.impulse.transfer(cache);
+        self.arms.iter_mut().for_each(|arm| cache.finite(arm));
+        cache.finite(&mut self.total);
+        cache.finite(&mut self.effort);
         let mut gait = u16::from_le_bytes([self.pace, self.flags.has(flag::TOUCHED).into()]);
         cache.short(&mut gait);
         self.pace = gait as u8;

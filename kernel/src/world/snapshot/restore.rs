@@ -152,6 +152,7 @@ impl<'a, D: Dim> Restorer<'_, 'a, '_, D> {
         cache.short(&mut world.first_awake);
         cache.flag(&mut world.regroup);
         cache.flag(&mut world.recheck_islands);
+        (0..contacts).all(|index| world.is_fit_to_solve(index) == Some(true)).then_some(())?;
 
         let is_awake = |body: &&BodySlot<D>| body.flags.has(flag::AWAKE);
         let mut awake = world.bodies.iter().take(world.body_pool.end.into()).filter(is_awake);
@@ -187,6 +188,18 @@ impl<D: Dim> World<'_, D> {
             && contacts + spilled <= self.contacts.slots.len()
             && joints <= self.joints.capacity();
         if fits { Ok(()) } else { Err(TOO_SMALL) }
+    }
+
+    /// Whether a contact would store velocities only in bodies whose results the step checks. One of a body that the
+    /// program has changed is classified again before it is solved.
+    fn is_fit_to_solve(&self, index: usize) -> Option<bool> {
+        let &Contact { ends, partner, .. } = self.contacts.get(index)?;
+        let (a, b) = (self.body_at(ends.bodies[0])?, self.body_at(ends.bodies[1])?);
+        let is_awake = |body: &BodySlot<D>| body.flags.has(flag::AWAKE);
+        let is_in_place = is_awake(b) || self.regroup || index < self.contacts.asleep;
+        let is_alike = partner != Partner::Dynamic || (a.yields() && is_awake(a) == is_awake(b));
+        let is_changed = (a.flags.0 | b.flags.0) & flag::DISTURBED != 0;
+        Some(partner == Partner::Sensor || is_changed || (b.yields() && is_in_place && is_alike))
     }
 
     /// Forgets everything, generations too, and leaves so many free slots.

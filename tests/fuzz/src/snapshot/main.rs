@@ -66,7 +66,9 @@ fn world<D: Dim>(sample: &Sample<D>, moment: usize, edits: &[Edit]) {
 
 fn assert_finite<D: Dim>(world: &World<'_, D>) {
     for body in world.bodies() {
-        assert!(body.position().is_finite() && body.velocity().is_finite() && body.angular_velocity().is_finite());
+        let (position, velocity, spin) = (body.position(), body.velocity(), body.angular_velocity());
+        let state = (body.id(), body.body_type(), body.is_asleep(), position, velocity, spin);
+        assert!(position.is_finite() && velocity.is_finite() && spin.is_finite(), "{state:?}");
     }
 }
 
