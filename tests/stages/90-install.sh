@@ -17,6 +17,8 @@ cd "$SCRATCH"
 # The three builds are not optimised, and share their dependencies.
 export CARGO_TARGET_DIR=$ROOT/target/install CARGO_INCREMENTAL=0
 export CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_DEV_LTO=false
+# Cargo would reuse what the kernel's build script said in an earlier run: the path of sources that are gone.
+rm -rf "$CARGO_TARGET_DIR"/debug/{build,.fingerprint}/mote-physics-*
 
 # install FOLDER CARGO-ARGUMENT...
 install() {
