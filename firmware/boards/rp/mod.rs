@@ -8,37 +8,14 @@
 mod queued_i2c;
 
 use defmt_rtt as _;
-use mote_board::{App, Board, Frame, Input, Oled, Tank, Timer, all_apps, picture, read_buttons};
+use mote_board::{Handheld, Oled, Tank, Timer, all_apps};
 
 use crate::hal::fugit::RateExtU32;
-use crate::hal::gpio::{DynPinId, FunctionI2C, FunctionSioInput, Pin, Pins, PullUp};
+use crate::hal::gpio::{FunctionI2C, Pins, PullUp};
 use crate::hal::{self, Clock, pac};
 use queued_i2c::QueuedI2c;
 
 const CRYSTAL_HERTZ: u32 = 12_000_000;
-
-struct Pico {
-    buttons: [Pin<DynPinId, FunctionSioInput, PullUp>; 5],
-    oled: Oled<QueuedI2c>,
-}
-
-impl Board for Pico {
-    fn input(&mut self) -> (Input, bool) {
-        read_buttons(&mut self.buttons)
-    }
-
-    fn show(&mut self, app: &(dyn App + 'static)) {
-        self.oled.show(&picture(app));
-    }
-
-    fn announce(&mut self, frame: &Frame) {
-        self.oled.show(frame);
-    }
-
-    fn idle(&mut self) {
-        cortex_m::asm::wfi();
-    }
-}
 
 pub fn run(tank: Tank) -> ! {
     let (core, mut chip) = (cortex_m::Peripherals::take().unwrap(), pac::Peripherals::take().unwrap());
@@ -67,5 +44,5 @@ pub fn run(tank: Tank) -> ! {
         pins.gpio14.into_pull_up_input().into_dyn_pin(),
     ];
     let oled = Oled::new(QueuedI2c::new(bus, Oled::<QueuedI2c>::ADDRESS));
-    mote_board::run(&mut Pico { buttons, oled }, &timer, &mut all_apps(tank))
+    mote_board::run(&mut Handheld { buttons, oled, idle: cortex_m::asm::wfi }, &timer, &mut all_apps(tank))
 }

@@ -9,6 +9,7 @@ mod selftest;
 mod timer;
 
 use embedded_hal::digital::InputPin;
+use embedded_hal::i2c::I2c;
 pub use mote_apps::liquid::{Pour, Tank};
 pub use mote_apps::{App, Frame, Input};
 use mote_apps::{DT, liquid, planet, platformer};
@@ -37,6 +38,34 @@ pub trait Board<A: App + ?Sized = dyn App> {
 pub fn read_buttons(pins: &mut [impl InputPin; 5]) -> (Input, bool) {
     let [left, right, up, down, next] = pins.each_mut().map(|pin| pin.is_low().unwrap_or(false));
     (Input { left, right, up, down, tilt: None }, next)
+}
+
+/// A board with an SSD1306 and five buttons.
+pub struct Handheld<P, I, F> {
+    /// As [`read_buttons`] takes them.
+    pub buttons: [P; 5],
+    /// The display.
+    pub oled: Oled<I>,
+    /// What [`Board::idle`] does.
+    pub idle: F,
+}
+
+impl<P: InputPin, I: I2c, F: FnMut()> Board for Handheld<P, I, F> {
+    fn input(&mut self) -> (Input, bool) {
+        read_buttons(&mut self.buttons)
+    }
+
+    fn show(&mut self, app: &(dyn App + 'static)) {
+        self.oled.show(&picture(app));
+    }
+
+    fn announce(&mut self, frame: &Frame) {
+        self.oled.show(frame);
+    }
+
+    fn idle(&mut self) {
+        (self.idle)();
+    }
 }
 
 /// A picture of an app.

@@ -11,30 +11,9 @@
 
 use defmt_rtt as _;
 use embedded_hal::i2c::{Error, ErrorKind, ErrorType, I2c, Operation};
-use mote_board::{App, Board, Frame, Input, Oled, Tank, Timer, all_apps, picture, read_buttons};
-use stm32f4xx_hal::gpio::{self, ErasedPin};
+use mote_board::{Handheld, Oled, Tank, Timer, all_apps};
 use stm32f4xx_hal::prelude::*;
 use stm32f4xx_hal::{i2c, pac, rcc};
-
-struct BlackPill {
-    buttons: [ErasedPin<gpio::Input>; 5],
-    oled: Oled<Bus>,
-}
-
-impl Board for BlackPill {
-    fn input(&mut self) -> (Input, bool) {
-        read_buttons(&mut self.buttons)
-    }
-
-    /// This waits 26 ms for the bus, which leaves 7 ms for the frame's two steps.
-    fn show(&mut self, app: &(dyn App + 'static)) {
-        self.oled.show(&picture(app));
-    }
-
-    fn announce(&mut self, frame: &Frame) {
-        self.oled.show(frame);
-    }
-}
 
 /// Refuses to start while something holds a line low, for which the HAL would wait for ever.
 struct Bus(i2c::I2c<pac::I2C1>);
@@ -73,5 +52,6 @@ fn main() -> ! {
         a.pa4.into_pull_up_input().erase(),
         a.pa0.into_pull_up_input().erase(),
     ];
-    mote_board::run(&mut BlackPill { buttons, oled: Oled::new(bus) }, &timer, &mut all_apps(Tank::WIDE))
+    // Showing a frame waits 26 ms for the bus, which leaves 7 ms for the frame's two steps.
+    mote_board::run(&mut Handheld { buttons, oled: Oled::new(bus), idle: || () }, &timer, &mut all_apps(Tank::WIDE))
 }
