@@ -2,7 +2,7 @@
 
 use super::tuning::PUSH_SHARE;
 use super::{Axes, BodyType, Dim, Flags, Mobility, Tuning, Twist};
-use crate::math::{Inertia, Pose, Rotation, Vector, is_positive};
+use crate::math::{Inertia, Pose, Rotation, Vector, is_positive, rotate_compactly};
 
 /// The end of a list of bodies, shapes or joints. No slot has this number, so looking it up ends a loop.
 pub const NONE: u16 = u16::MAX;
@@ -172,7 +172,7 @@ impl<D: Dim> BodySlot<D> {
 
     #[inline(never)]
     fn turned_center(&self, rotation: D::Rotation) -> D::Vector {
-        rotation.rotate_compactly(self.center)
+        rotate_compactly(rotation, self.center)
     }
 
     #[inline(never)]

@@ -45,6 +45,16 @@ pub(crate) fn keep_rolled() {
     core::hint::black_box(());
 }
 
+/// `rotate`, for code in which size matters more than speed. In 2D a call would be longer than the arithmetic.
+#[inline(always)]
+pub(crate) fn rotate_compactly<R: Rotation>(rotation: R, v: R::Vector) -> R::Vector {
+    #[inline(never)]
+    fn by_call<R: Rotation>(rotation: R, v: R::Vector) -> R::Vector {
+        rotation.rotate(v)
+    }
+    if R::Vector::LEN == 3 { by_call(rotation, v) } else { rotation.rotate(v) }
+}
+
 /// Keeps other crates from implementing the traits of this module.
 mod sealed {
     pub trait Sealed {}

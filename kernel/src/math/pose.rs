@@ -2,7 +2,7 @@
 
 use core::ops::Mul;
 
-use super::{Rotation, Space, Vector};
+use super::{Rotation, Space, Vector, rotate_compactly};
 
 /// Where something is and how it is turned. `a * b` is the pose `b`, given in the frame of `a`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +32,7 @@ impl<D: Space> Pose<D> {
     /// Takes a point from this frame to the outer one.
     #[inline(always)]
     pub fn to_world(&self, point: D::Vector) -> D::Vector {
-        self.position + self.rotation.rotate_compactly(point)
+        self.position + rotate_compactly(self.rotation, point)
     }
 
     /// Takes a point from the outer frame to this one.

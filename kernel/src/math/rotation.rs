@@ -49,13 +49,6 @@ pub trait Rotation: Sealed + Copy + Debug + PartialEq + Send + Sync + 'static + 
     #[doc(hidden)]
     fn rotate_extents(self, half: Self::Vector) -> Self::Vector;
 
-    /// `rotate`, for code in which size matters more than speed.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn rotate_compactly(self, v: Self::Vector) -> Self::Vector {
-        self.rotate(v)
-    }
-
     /// Turns a vector back.
     #[inline(always)]
     fn unrotate(self, v: Self::Vector) -> Self::Vector {
@@ -303,11 +296,6 @@ impl Rotation for Quat {
 
     #[inline(always)]
     fn rotate(self, v: Vec3) -> Vec3 {
-        self * v
-    }
-
-    #[inline(never)]
-    fn rotate_compactly(self, v: Vec3) -> Vec3 {
         self * v
     }
 

@@ -8,7 +8,7 @@ use crate::collide::tree::{self, Bounds, Node};
 use crate::dynamics::contact::NO_CONTACT;
 use crate::dynamics::{Dim, NONE};
 use crate::error::{Error, check};
-use crate::math::{Aabb, Pose, Rotation, Vector};
+use crate::math::{Aabb, Pose, Vector, rotate_compactly};
 
 /// A part whose options are checked and filled in.
 #[derive(Clone, Copy)]
@@ -77,7 +77,7 @@ impl<'a, D: Dim> Attached<'a, D> {
     /// The side that it blocks, in the world's frame.
     #[inline(always)]
     pub fn blocking_side(&self, body: &Pose<D>) -> Option<D::Vector> {
-        self.is_one_way.then(|| body.rotation.rotate_compactly(self.one_way))
+        self.is_one_way.then(|| rotate_compactly(body.rotation, self.one_way))
     }
 
     /// The part, stretched along its body's axes.

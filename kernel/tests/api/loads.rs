@@ -49,7 +49,7 @@ fn stand<D: TestDim>(kind: &str) -> Vec<Part<'static, D>> {
     }
 }
 
-/// Under 100 times its own weight a body may give 3 cm, and in proportion under less.
+/// Under 100 times its own weight a body gives 3 to 4 cm, by its shape, and in proportion under less.
 fn assert_rests<D: TestDim>(world: &World<'static, D>, id: BodyId, height: f32, ratio: f32, case: &str) {
     assert!(world.get(id).is_asleep(), "{case}: moves at {:?}", world.get(id).velocity());
     assert_near!(world.get(id).position().get(1), height, 0.002 + 0.0004 * ratio, "{case}");

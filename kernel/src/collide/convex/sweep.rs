@@ -1,7 +1,7 @@
 //! Moving shapes: straight casts, and the time of impact of bodies that also turn.
 
 use super::{CollideDim, Hit, PRECISION, separation};
-use crate::math::{Pose, Rotation, Space, Vector, clamp, max, min, norm1, sqrt};
+use crate::math::{Pose, Rotation, Space, Vector, clamp, max, min, norm1, rotate_compactly, sqrt};
 use crate::shape::Convex;
 
 /// A shape's motion over one step, in the world's frame.
@@ -19,7 +19,7 @@ impl<D: Space> Sweep<D> {
     #[inline(never)]
     pub fn at(&self, t: f32) -> Pose<D> {
         let turn = D::Rotation::from_angular(self.turn * t);
-        let position = self.pivot + self.translation * t + turn.rotate_compactly(self.start.position - self.pivot);
+        let position = self.pivot + self.translation * t + rotate_compactly(turn, self.start.position - self.pivot);
         Pose { position, rotation: turn * self.start.rotation }
     }
 }

@@ -1,7 +1,7 @@
 //! The constraint that keeps two shapes apart.
 //!
 //! For each point, C = separation ≥ 0 and Ċ = n·(v₂ − v₁) + ω₂·(r₂ × n) − ω₁·(r₁ × n).
-//! The levers r × n hold for a whole step, and for longer while the bodies hardly move.
+//! The levers r × n hold for a whole step, and for longer while the bodies hardly move. `carry` has the exception.
 
 mod carry;
 mod passes;
